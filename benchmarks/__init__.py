@@ -1,0 +1,1 @@
+"""Measurements. Each module prints JSON; docs/performance.md lists the commands."""

@@ -1,0 +1,1 @@
+"""Temporal segments and precedence graphs."""

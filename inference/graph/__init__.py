@@ -1,0 +1,1 @@
+"""Annotations as values, the edits between them, and agreement."""

@@ -1,0 +1,119 @@
+"""An annotation: segments that tile a text, and the order in which they start."""
+
+from bisect import bisect_right
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from itertools import pairwise
+from typing import TYPE_CHECKING, NamedTuple, Self
+
+from inference.errors import InputError
+from inference.graph.order import Edge, Order, Relation
+from inference.limits import MAX_SEGMENTS
+
+if TYPE_CHECKING:
+    import networkx as nx
+
+
+class Segment(NamedTuple):
+    """Offsets in Unicode code points, end exclusive."""
+
+    start: int
+    end: int
+
+
+@dataclass(frozen=True, init=False)
+class Annotation:
+    """An immutable, always valid segmentation and graph. `edges` is the sorted reduction of the edges given.
+
+    >>> annotation = Annotation("She fell after she fainted.", [(0, 8), (9, 27)], [(1, 0)])
+    >>> annotation.segment_text(1), annotation.relation(0, 1).value
+    ('after she fainted.', 'backward')
+    """
+
+    text: str = field(repr=False)
+    segments: tuple[Segment, ...]
+    edges: tuple[Edge, ...]
+    order: Order = field(repr=False, compare=False)
+
+    def __init__(self, text: str, segments: Iterable[Sequence[int]], edges: Iterable[Sequence[int]] = ()) -> None:
+        spans = tuple(Segment(int(start), int(end)) for start, end in segments)
+        pairs = [(int(first), int(second)) for first, second in edges]
+        _check_tiling(text, spans)
+        _check_edges(len(spans), pairs)
+        order = Order.from_edges(len(spans), pairs)
+        for name, value in (("text", text), ("segments", spans), ("edges", order.reduction()), ("order", order)):
+            object.__setattr__(self, name, value)
+
+    @classmethod
+    def from_cuts(cls, text: str, cuts: Iterable[int] = (), edges: Iterable[Sequence[int]] = ()) -> Self:
+        """Segment `text` at the given offsets. White space between segments belongs to neither."""
+        pieces = (trim(text, start, end) for start, end in pairwise(sorted({0, *cuts, len(text)})))
+        return cls(text, [piece for piece in pieces if piece.start < piece.end], edges)
+
+    @property
+    def cuts(self) -> tuple[int, ...]:
+        """The start of every segment but the first."""
+        return tuple(segment.start for segment in self.segments[1:])
+
+    def segment_text(self, index: int) -> str:
+        start, end = self.segments[index]
+        return self.text[start:end]
+
+    def index_at(self, offset: int) -> int:
+        """The last segment that starts at or before `offset`; the first, for an offset ahead of them all."""
+        return max(bisect_right(self.segments, offset, key=lambda segment: segment.start) - 1, 0)
+
+    def relation(self, first: int, second: int) -> Relation:
+        """How two segments stand in the transitive closure."""
+        return self.order.relation(first, second)
+
+    def with_edges(self, edges: Iterable[Sequence[int]]) -> Self:
+        """The same segments in another order."""
+        return type(self)(self.text, self.segments, edges)
+
+    def to_networkx(self, *, closure: bool = False) -> "nx.DiGraph":
+        """A graph of segment indices, each with `start`, `end` and `text`; edges run from earlier to later."""
+        import networkx as nx
+
+        graph = nx.DiGraph()
+        for index, (start, end) in enumerate(self.segments):
+            graph.add_node(index, start=start, end=end, text=self.text[start:end])
+        graph.add_edges_from(self.order.closure() if closure else self.edges)
+        return graph
+
+
+def trim(text: str, start: int, end: int) -> Segment:
+    """Shrink a span past the white space at its ends. A blank span comes back with start >= end."""
+    piece = text[start:end]
+    return Segment(end - len(piece.lstrip()), start + len(piece.rstrip()))
+
+
+def _check_tiling(text: str, segments: tuple[Segment, ...]) -> None:
+    if len(segments) > MAX_SEGMENTS:
+        raise InputError(f"there are {len(segments):,} segments; the limit is {MAX_SEGMENTS:,}")
+    covered = 0
+    for index, (start, end) in enumerate(segments):
+        if not 0 <= start < end <= len(text):
+            fault = f"is empty or outside the text, which has {len(text)} characters"
+        elif start < covered:
+            fault = f"overlaps or comes before segment {index - 1}, which ends at {covered}"
+        elif text[start].isspace() or text[end - 1].isspace():
+            fault = "begins or ends with white space"
+        else:
+            _check_blank(text, covered, start)
+            covered = end
+            continue
+        raise InputError(f"segment {index} ({start} to {end}) {fault}")
+    _check_blank(text, covered, len(text))
+
+
+def _check_blank(text: str, start: int, end: int) -> None:
+    if text[start:end].strip():
+        gap = trim(text, start, end)
+        raise InputError(f"characters {gap.start} to {gap.end} are in no segment")
+
+
+def _check_edges(size: int, edges: list[Edge]) -> None:
+    for first, second in edges:
+        if not (0 <= first < size and 0 <= second < size):
+            raise InputError(f"edge [{first}, {second}] names a missing segment; there are {size}, counted from 0")

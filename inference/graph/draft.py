@@ -1,0 +1,39 @@
+"""A draft: an annotation with its author's pins and notes. It is what an editor holds and the edit log stores."""
+
+from dataclasses import dataclass, field
+from typing import Any, Literal, NamedTuple, Self
+
+from inference.graph.annotation import Annotation
+from inference.graph.pins import Pins
+
+
+class Note(NamedTuple):
+    """A remark on the boundary at `offset`, or on the segment that holds it. It outlives a merge."""
+
+    offset: int
+    target: Literal["segment", "boundary"]
+    text: str
+
+
+@dataclass(frozen=True)
+class Draft:
+    annotation: Annotation
+    pins: Pins = field(default_factory=Pins)
+    notes: tuple[Note, ...] = ()
+
+    def to_snapshot(self) -> dict[str, Any]:
+        """Everything but the text, as compact JSON data."""
+        return {
+            "segments": [list(segment) for segment in self.annotation.segments],
+            "edges": [list(edge) for edge in self.annotation.edges],
+            "pins": self.pins.to_json(),
+            "notes": [note._asdict() for note in self.notes],
+        }
+
+    @classmethod
+    def from_snapshot(cls, text: str, snapshot: dict[str, Any]) -> Self:
+        return cls(
+            Annotation(text, snapshot["segments"], snapshot["edges"]),
+            Pins.from_json(snapshot["pins"]),
+            tuple(Note(**note) for note in snapshot["notes"]),
+        )

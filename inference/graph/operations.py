@@ -1,0 +1,163 @@
+"""The editor's operations: JSON in, the next draft out. The site and the simulated annotator both come through here.
+
+An operation names segments by their start offsets, which stay put while other segments are cut or merged.
+"""
+
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import replace
+from enum import StrEnum
+from itertools import pairwise
+from typing import Any, TypeVar
+
+from inference.errors import InputError
+from inference.graph import edits
+from inference.graph.annotation import Annotation
+from inference.graph.draft import Draft, Note
+from inference.graph.order import Edge, Relation
+from inference.graph.pins import PairPin, Pins
+from inference.limits import MAX_NOTE_CHARACTERS
+
+Operation = Mapping[str, Any]
+Choice = TypeVar("Choice", bound=StrEnum)
+
+
+def apply(draft: Draft, operation: Operation) -> Draft:
+    """Carry out one operation, or raise `InputError`. Pins that it makes untrue are dropped.
+
+    >>> blank = Draft(Annotation.from_cuts("She fell after she fainted."))
+    >>> cut = apply(blank, {"type": "split", "offset": 9})
+    >>> apply(cut, {"type": "move", "segments": [9], "placement": "before", "anchor": 0}).annotation.edges
+    ((1, 0),)
+    """
+    name = operation.get("type")
+    if not isinstance(name, str) or name not in OPERATIONS:
+        raise InputError(f"Unknown operation type {name!r}.")
+    return OPERATIONS[name](draft, _Fields(draft.annotation, operation))
+
+
+class _Fields:
+    """An operation's fields, checked as they are read."""
+
+    def __init__(self, annotation: Annotation, operation: Operation) -> None:
+        self.annotation = annotation
+        self.operation = operation
+
+    def offset(self, name: str = "offset") -> int:
+        return self._offset(name, self.operation.get(name))
+
+    def segment(self, name: str) -> int:
+        return self._segment(name, self.operation.get(name))
+
+    def segments(self, name: str = "segments", *, at_least: int = 1) -> list[int]:
+        starts = self.operation.get(name)
+        if not isinstance(starts, list) or len(found := {self._segment(name, start) for start in starts}) < at_least:
+            raise InputError(f'"{name}" must list the start offsets of at least {at_least} segments.')
+        return sorted(found)
+
+    def choice(self, name: str, choices: type[Choice]) -> Choice:
+        if self.operation.get(name) not in list(choices):
+            raise InputError(f'"{name}" must be one of: {", ".join(choices)}.')
+        return choices(self.operation[name])
+
+    def _offset(self, name: str, value: object) -> int:
+        if type(value) is not int or not 0 <= value < len(self.annotation.text):
+            raise InputError(f'"{name}" must be an offset into the text, not {value!r}.')
+        return value
+
+    def _segment(self, name: str, start: object) -> int:
+        index = self.annotation.index_at(self._offset(name, start))
+        if self.annotation.segments[index].start != start:
+            raise InputError(f"No segment starts at character {start}.")
+        return index
+
+
+def _state(draft: Draft, annotation: Annotation, pairs: Iterable[Edge] = (), cut: int | None = None) -> Draft:
+    """Move to `annotation`, pinning the named pairs and boundary as they now stand."""
+    boundary = frozenset(() if cut is None else (cut,))
+    stated = Pins(boundary, boundary, frozenset(PairPin.of(annotation, *pair) for pair in pairs))
+    return replace(draft, annotation=annotation, pins=(draft.pins | stated).true_of(annotation))
+
+
+def _split(draft: Draft, fields: _Fields) -> Draft:
+    return _state(draft, edits.split(draft.annotation, fields.offset()), cut=fields.offset())
+
+
+def _merge(draft: Draft, fields: _Fields) -> Draft:
+    return _state(draft, edits.merge(draft.annotation, fields.segment("offset")), cut=fields.offset())
+
+
+def _confirm(draft: Draft, fields: _Fields) -> Draft:
+    return _state(draft, draft.annotation, cut=fields.offset())
+
+
+def _on_edge(edit: Callable[[Annotation, int, int], Annotation]) -> Callable[[Draft, _Fields], Draft]:
+    def operation(draft: Draft, fields: _Fields) -> Draft:
+        edge = fields.segment("earlier"), fields.segment("later")
+        return _state(draft, edit(draft.annotation, *edge), [edge])
+
+    return operation
+
+
+def _relate(draft: Draft, fields: _Fields) -> Draft:
+    subject, other = fields.segment("segment"), fields.segment("other")
+    relation = fields.choice("relation", Relation)
+    ways = (
+        edits.relate(draft.annotation, subject, other, relation),
+        edits.relate(draft.annotation, other, subject, relation.converse),
+    )
+    # Either segment can give way; spare as many of the person's earlier statements as possible.
+    return max((_state(draft, way, [(subject, other)]) for way in ways), key=lambda state: len(state.pins.pairs))
+
+
+def _move(draft: Draft, fields: _Fields) -> Draft:
+    moved, placement = fields.segments(), fields.choice("placement", edits.Placement)
+    anchors = [fields.segment("anchor")]
+    if placement == edits.Placement.BETWEEN:
+        anchors.append(fields.segment("until"))
+    stated = [(segment, anchor) for segment in moved for anchor in anchors]
+    return _state(draft, edits.move(draft.annotation, moved, placement, *anchors), stated)
+
+
+def _chain(draft: Draft, fields: _Fields) -> Draft:
+    segments = fields.segments(at_least=2)
+    return _state(draft, edits.chain(draft.annotation, segments), pairwise(segments))
+
+
+def _release(draft: Draft, fields: _Fields) -> Draft:
+    """Release the pin on one boundary (`offset`), the pins among or of some `segments`, or with neither, all."""
+    if "offset" in fields.operation:
+        boundary = frozenset([fields.offset()])
+        return replace(draft, pins=draft.pins - Pins(boundary, boundary))
+    if "segments" in fields.operation:
+        starts = {draft.annotation.segments[index].start for index in fields.segments()}
+        named = (pin for pin in draft.pins.pairs if len(starts & {pin.first, pin.second}) == min(len(starts), 2))
+        return replace(draft, pins=draft.pins - Pins(pairs=frozenset(named)))
+    return replace(draft, pins=Pins())
+
+
+def _note(draft: Draft, fields: _Fields) -> Draft:
+    """Write, rewrite or, with blank text, remove a note."""
+    offset, target, text = fields.offset(), fields.operation.get("target"), fields.operation.get("text")
+    if target != "segment" and target != "boundary":
+        raise InputError('"target" must be "segment" or "boundary".')
+    if not isinstance(text, str) or len(text) > MAX_NOTE_CHARACTERS:
+        raise InputError(f"A note must be text of at most {MAX_NOTE_CHARACTERS:,} characters.")
+    notes = [note for note in draft.notes if (note.offset, note.target) != (offset, target)]
+    if text.strip():
+        notes.append(Note(offset, target, text.strip()))
+    return replace(draft, notes=tuple(sorted(notes)))
+
+
+OPERATIONS: dict[str, Callable[[Draft, _Fields], Draft]] = {
+    "split": _split,
+    "merge": _merge,
+    "confirm": _confirm,
+    "connect": _on_edge(edits.connect),
+    "disconnect": _on_edge(edits.disconnect),
+    "unorder": _on_edge(edits.unorder),
+    "relate": _relate,
+    "move": _move,
+    "chain": _chain,
+    "release": _release,
+    "note": _note,
+}
