@@ -1,4 +1,4 @@
-"""Bounds on input, far above what real corpora need. docs/deployment.md lists them."""
+"""Bounds on input, far above what real corpora need. docs/formats.md lists them."""
 
 MAX_UPLOAD_BYTES = 200 * 1024**2
 MAX_UNPACKED_BYTES = 500 * 1024**2
@@ -8,3 +8,8 @@ MAX_SEGMENTS = 5_000
 MAX_ID_CHARACTERS = 255
 MAX_ANNOTATOR_CHARACTERS = 150
 MAX_NOTE_CHARACTERS = 5_000
+# In one import.
+MAX_FILES = 250_000
+MAX_DOCUMENTS = 250_000
+# Arrays and objects in one file. Each costs far more memory than its two brackets.
+MAX_JSON_CONTAINERS = 10_000_000

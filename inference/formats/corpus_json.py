@@ -1,0 +1,152 @@
+"""Corpus JSON, the native format, and JSON Lines with one of its documents on each line."""
+
+from collections.abc import Iterable
+from dataclasses import asdict
+from functools import partial
+from typing import IO, Any
+
+import msgspec
+
+from inference.corpus import Document, Labelling, Origin
+from inference.errors import InputError
+from inference.formats import schema
+from inference.formats.findings import UNNAMED_ANNOTATOR, Findings
+from inference.formats.schema import shaped
+from inference.graph.annotation import Annotation
+from inference.graph.draft import Note
+from inference.graph.pins import Pins
+
+_NO_ORIGIN = Origin()
+
+
+def check_header(record: dict[str, Any]) -> None:
+    if record.get("format", schema.FORMAT) != schema.FORMAT:
+        raise InputError(f"its format is {str(record['format'])[:40]!r}, not {schema.FORMAT!r}")
+    version = record.get("version", schema.VERSION)
+    if type(version) not in (int, float) or version < 1:
+        raise InputError(f"its version must be a number, such as {schema.VERSION}")
+    if version > schema.VERSION:
+        raise InputError(f"it is version {version}, newer than version {schema.VERSION}; upgrade TDAG Annotator")
+
+
+def read_corpus(corpus: dict[str, Any], name: str, findings: Findings) -> None:
+    check_header(corpus)
+    if not isinstance(corpus.get("documents"), list):
+        raise InputError("“documents” must be a list")
+    seen: set[str] = set()
+    for number, record in enumerate(corpus["documents"], 1):
+        place = named_place(f"{name}, document {number}", record)
+        with findings.attempt(place):
+            document = document_from(record)
+            if document.id in seen:
+                raise InputError("an earlier document has the same id")
+            seen.add(document.id)
+            add_annotated(document, record, place, findings)
+
+
+def named_place(place: str, record: Any) -> str:
+    """Add a record's id, if it has one, to its position."""
+    found = record.get("id") if isinstance(record, dict) else None
+    return f"{place} ({repr(str(found)[:80])[1:-1]})" if isinstance(found, str | int) else place
+
+
+def document_from(record: Any) -> Document:
+    """A record's document, without its annotations."""
+    fields = shaped(record, schema.DocumentRecord)
+    candidates = None if fields.candidates is None else tuple(sorted(set(fields.candidates)))
+    return Document(str(fields.id), fields.text, fields.meta or {}, candidates=candidates)
+
+
+def add_annotated(document: Document, record: dict[str, Any], place: str, findings: Findings) -> None:
+    annotations = record.get("annotations") or []
+    if not isinstance(annotations, list):
+        raise InputError("“annotations” must be a list")
+    readers = (
+        (f"{place}, annotation {number}", partial(_read_labelling, document.text, annotation))
+        for number, annotation in enumerate(annotations, 1)
+    )
+    findings.add(place, document, readers)
+
+
+def _read_labelling(text: str, record: Any) -> Labelling:
+    fields = shaped(record, schema.AnnotationRecord)
+    annotation = Annotation(text, [(segment.start, segment.end) for segment in fields.segments], fields.edges or ())
+    for index, segment in enumerate(fields.segments):
+        if segment.text is not None and segment.text != annotation.segment_text(index):
+            raise InputError(f"the text of segment {index} is not what its offsets select; they count code points")
+    return labelling_from(annotation, fields)
+
+
+def labelling_from(annotation: Annotation, fields: schema.AuthorshipRecord) -> Labelling:
+    """Pins that are not true of the annotation are dropped, as after any edit."""
+    return Labelling(
+        UNNAMED_ANNOTATOR if fields.annotator is None else fields.annotator,
+        annotation,
+        fields.status,
+        Origin(**msgspec.structs.asdict(fields.origin)) if fields.origin else _NO_ORIGIN,
+        Pins.from_json(msgspec.structs.asdict(fields.pins)).true_of(annotation) if fields.pins else Pins(),
+        tuple(Note(note.offset, note.target, note.text) for note in fields.notes),
+    )
+
+
+def authorship_record(labelling: Labelling) -> dict[str, Any]:
+    """All of a labelling but its segments and edges. Other tools' formats carry this beside their own fields."""
+    record: dict[str, Any] = {"annotator": labelling.annotator, "status": labelling.status.value}
+    if labelling.origin != _NO_ORIGIN:
+        record["origin"] = asdict(labelling.origin)
+    if labelling.pins:
+        record["pins"] = labelling.pins.to_json()
+    if labelling.notes:
+        record["notes"] = [note._asdict() for note in labelling.notes]
+    return record
+
+
+def identity_record(document: Document) -> dict[str, Any]:
+    """All of a document but its text and annotations."""
+    record = {"id": document.id, "meta": document.meta}
+    return record if document.candidates is None else record | {"candidates": document.candidates}
+
+
+def document_record(document: Document, *, closure: bool = False) -> dict[str, Any]:
+    annotations = [
+        {
+            **authorship_record(labelling),
+            "segments": [{"start": start, "end": end} for start, end in labelling.annotation.segments],
+            "edges": edges_of(labelling.annotation, closure),
+        }
+        for labelling in document.labellings
+    ]
+    return {"id": document.id, "text": document.text, **identity_record(document), "annotations": annotations}
+
+
+def edges_of(annotation: Annotation, closure: bool) -> Iterable[tuple[int, int]]:
+    return annotation.order.closure() if closure else annotation.edges
+
+
+def write_array(records: Iterable[Any], stream: IO[bytes]) -> None:
+    """A JSON array with an item on each line, written as the items come."""
+    stream.write(b"[")
+    for index, record in enumerate(records):
+        stream.write((b",\n" if index else b"\n") + msgspec.json.encode(record))
+    stream.write(b"\n]")
+
+
+def write_lines(records: Iterable[Any], stream: IO[bytes]) -> None:
+    for record in records:
+        line = msgspec.json.encode(record)
+        # JSON allows these three raw, but `str.splitlines` and its like would end the line at them.
+        for separator in "\x85\u2028\u2029":
+            line = line.replace(separator.encode(), b"\\u%04x" % ord(separator))
+        stream.write(line + b"\n")
+
+
+def write_corpus(documents: Iterable[Document], stream: IO[bytes], *, closure: bool = False) -> None:
+    """Write corpus JSON to a binary stream, one document at a time."""
+    stream.write(f'{{"format": "{schema.FORMAT}", "version": {schema.VERSION}, "documents": '.encode())
+    write_array((document_record(document, closure=closure) for document in documents), stream)
+    stream.write(b"}\n")
+
+
+def write_jsonl(documents: Iterable[Document], stream: IO[bytes], *, closure: bool = False) -> None:
+    header = {"format": schema.FORMAT, "version": schema.VERSION}
+    write_lines((header | document_record(document, closure=closure) for document in documents), stream)

@@ -1,0 +1,133 @@
+"""What reading some files found: the good documents, and every fault and warning with its place."""
+
+import zipfile
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple
+
+from inference import limits
+from inference.corpus import Document, Labelling, Status
+from inference.errors import InputError
+from inference.formats.checks import check_document, check_labelling
+from inference.formats.sources import Source, decode, open_zip, unpacked_size
+
+# Who made an annotation, where the file does not say.
+UNNAMED_ANNOTATOR = "imported"
+# Makes a labelling when called, or gives None where there turns out to be none.
+LabellingReader = Callable[[], Labelling | None]
+
+
+class ImportTooLargeError(Exception):
+    """A limit on the whole import is passed, so reading stops. Not an InputError, which is noted and read past."""
+
+
+class Remark(NamedTuple):
+    place: str
+    message: str
+
+    def __str__(self) -> str:
+        return f"{self.place}: {self.message}"
+
+
+@dataclass(frozen=True)
+class ReadOptions:
+    """What a person may say in place of our recognising it."""
+
+    format: str | None = None
+    encoding: str | None = None
+    text_column: str | None = None
+    id_column: str | None = None
+
+
+@dataclass
+class FileSummary:
+    """How one file was read. Only tables and JSON records have columns."""
+
+    name: str
+    format: str = ""
+    encoding: str = ""
+    documents: int = 0
+    columns: list[str] = field(default_factory=list)
+    text_column: str = ""
+    id_column: str = ""
+
+
+@dataclass
+class Findings:
+    options: ReadOptions = field(default_factory=ReadOptions)
+    documents: dict[str, Document] = field(default_factory=dict)
+    # Where each document was first met.
+    places: dict[str, str] = field(default_factory=dict)
+    files: list[FileSummary] = field(default_factory=list)
+    faults: list[Remark] = field(default_factory=list)
+    warnings: list[Remark] = field(default_factory=list)
+    _unpacked: int = 0
+
+    @property
+    def file(self) -> FileSummary:
+        """The file being read."""
+        return self.files[-1]
+
+    def decode(self, data: bytes) -> str:
+        text, self.file.encoding = decode(data, self.options.encoding)
+        return text
+
+    def open_zip(self, source: Source) -> zipfile.ZipFile:
+        """Open a zip or an Office file, counting what it unpacks to against the limit for the whole import."""
+        archive = open_zip(source.read())
+        self._unpacked += unpacked_size(archive)
+        if self._unpacked > limits.MAX_UNPACKED_BYTES:
+            size = limits.MAX_UNPACKED_BYTES // 1024**2
+            raise ImportTooLargeError(source.name, f"it unpacks to more than the limit of {size} MB in one import")
+        return archive
+
+    def warn(self, place: str, message: str) -> None:
+        self.warnings.append(Remark(place, message))
+
+    @contextmanager
+    def attempt(self, place: str) -> Iterator[None]:
+        """Note an InputError as a fault at `place`, and carry on after the block."""
+        try:
+            yield
+        except InputError as error:
+            self.faults.append(Remark(place, str(error)))
+        if max(len(self.documents), len(self.faults), len(self.warnings)) > limits.MAX_DOCUMENTS:
+            raise ImportTooLargeError(place, f"the limit is {limits.MAX_DOCUMENTS:,} documents in one import")
+
+    def add(self, place: str, document: Document, readers: Iterable[tuple[str, LabellingReader]] = ()) -> None:
+        """Keep a document with the labellings that can be read, each reader being given with its place.
+
+        A document whose labellings are all faulty is left out, or it would pass for one that nobody has annotated.
+        One that was met before gains the new labellings.
+        """
+        check_document(document)
+        known = self.documents.get(document.id)
+        if known and known.text != document.text:
+            raise InputError(f"the id “{document.id}” is also used for another text, in {self.places[document.id]}")
+        labellings = list(known.labellings if known else ())
+        faults_before = len(self.faults)
+        for labelling_place, read in readers:
+            with self.attempt(labelling_place):
+                if labelling := read():
+                    _include(labelling, labellings)
+        if len(self.faults) > faults_before and not labellings:
+            return
+        if known:
+            candidates = document.candidates if known.candidates is None else known.candidates
+            document = replace(known, meta=document.meta | known.meta, candidates=candidates)
+        self.documents[document.id] = replace(document, labellings=tuple(labellings)) if labellings else document
+        self.places.setdefault(document.id, place)
+        self.file.documents += 1
+
+
+def _include(labelling: Labelling, labellings: list[Labelling]) -> None:
+    """Add a labelling unless it is there. A person has one of a document, besides any gold one."""
+    check_labelling(labelling)
+    rivals = [other for other in labellings if other.annotator == labelling.annotator]
+    if labelling in rivals:
+        return
+    work = (Status.DRAFT, Status.SUBMITTED)
+    if labelling.status in work and any(other.status in work for other in rivals):
+        raise InputError(f"“{labelling.annotator}” has another, different annotation of this document")
+    labellings.append(labelling)

@@ -1,0 +1,128 @@
+"""The shape of corpus JSON. These types check what is read, give what is written, and make the JSON Schema."""
+
+import json
+from typing import Annotated, Any, Literal, TypeVar
+
+import msgspec
+from msgspec import Meta, Struct
+
+from inference import limits
+from inference.corpus import Layers, Status
+from inference.errors import InputError
+from inference.formats.checks import TOO_DEEP
+from inference.graph.order import Relation
+
+FORMAT = "tdag-corpus"
+VERSION = 1
+
+Offset = Annotated[int, Meta(ge=0, description="Unicode code points from the start of the text.")]
+Index = Annotated[int, Meta(ge=0, description="A segment's position, from 0.")]
+Shape = TypeVar("Shape")
+
+
+class SegmentRecord(Struct, omit_defaults=True):
+    """End exclusive, without white space at either end. `text`, if given, must be what the offsets select."""
+
+    start: Offset
+    end: Offset
+    text: str | None = None
+
+
+class OriginRecord(Struct, omit_defaults=True):
+    """What the annotator was asked to decide, and whether they began from a model's proposal."""
+
+    layers: Layers = Layers.BOTH
+    assisted: bool | None = None
+    model: str = ""
+    proposal: str = ""
+
+
+class PinsRecord(Struct):
+    """What the annotator stated outright. A pair names two segments by their start offsets."""
+
+    cuts: list[Offset] = []
+    joins: list[Offset] = []
+    pairs: list[tuple[Offset, Offset, Relation]] = []
+
+
+class NoteRecord(Struct):
+    """A remark on the boundary at `offset`, or on the segment that holds it."""
+
+    offset: Offset
+    target: Literal["segment", "boundary"]
+    text: str
+
+
+class AuthorshipRecord(Struct, omit_defaults=True):
+    """All of an annotation but its segments and edges."""
+
+    annotator: str | None = None
+    status: Status = Status.SUBMITTED
+    origin: OriginRecord | None = None
+    pins: PinsRecord | None = None
+    notes: list[NoteRecord] = []
+
+
+class AnnotationRecord(AuthorshipRecord, kw_only=True):
+    """Segments in text order, covering all but white space, and acyclic [earlier, later] edges."""
+
+    segments: list[SegmentRecord]
+    edges: list[tuple[Index, Index]] | msgspec.UnsetType = msgspec.UNSET
+
+
+class DocumentRecord(Struct):
+    """A text with an id that is unique in the corpus. `candidates` are the offsets at which a clause starts."""
+
+    id: str | int
+    text: str
+    meta: dict[str, Any] | None = None
+    candidates: list[Offset] | None = None
+
+
+class _AnnotatedDocument(DocumentRecord):
+    __doc__ = DocumentRecord.__doc__
+    annotations: list[AnnotationRecord] | None = None
+
+
+class _Corpus(Struct):
+    """Documents cut into temporal segments, with the order in which the segments start."""
+
+    format: Literal["tdag-corpus"]
+    version: Literal[1]
+    documents: list[_AnnotatedDocument]
+
+
+def json_schema() -> dict[str, Any]:
+    """The JSON Schema of corpus JSON. The file corpus.schema.json beside this module is a copy of it."""
+    schema = json.dumps(msgspec.json.schema(_Corpus))
+    for old, new in (("_Corpus", "Corpus"), ("_AnnotatedDocument", "Document"), ("Record", "")):
+        schema = schema.replace(old, new)
+    return {"$schema": "https://json-schema.org/draft/2020-12/schema", **json.loads(schema)}
+
+
+def shaped(value: Any, shape: type[Shape]) -> Shape:
+    """Check parsed JSON against a type, or say where it differs."""
+    try:
+        return msgspec.convert(value, shape)
+    except msgspec.ValidationError as error:
+        message = str(error).replace("`$.", "`").replace(" - at ", ", at ")
+        raise InputError(message[0].lower() + message[1:300]) from None
+    except UnicodeError:
+        raise InputError("a key or a value holds half of a surrogate pair") from None
+
+
+def parse_json(text: str) -> Any:
+    """Parse JSON within the limits. Python's NaN and Infinity become null. Raises JSONDecodeError for bad syntax."""
+    if text.count("[") + text.count("{") > limits.MAX_JSON_CONTAINERS:
+        raise InputError(f"its JSON has more than the limit of {limits.MAX_JSON_CONTAINERS:,} arrays and objects")
+    try:
+        return _DECODER.decode(text)
+    except RecursionError:
+        raise InputError(TOO_DEEP) from None
+    except json.JSONDecodeError:
+        raise
+    except ValueError:
+        raise InputError("its JSON holds a number with thousands of digits") from None
+
+
+_DECODER = json.JSONDecoder(parse_constant=lambda _: None)
