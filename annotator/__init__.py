@@ -1,0 +1,1 @@
+"""The Django site: projects, people, the editor and the API."""

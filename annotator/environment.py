@@ -1,0 +1,80 @@
+"""Read and check the environment variables that docs/deployment.md lists."""
+
+import os
+import secrets
+import tempfile
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+from urllib.parse import SplitResult, urlsplit
+
+import dj_database_url
+import platformdirs
+from django.core.exceptions import ImproperlyConfigured
+
+
+def home() -> Path:
+    return Path(os.environ.get("TDAG_HOME") or platformdirs.user_data_dir("tdag-annotator")).expanduser().resolve()
+
+
+def secret_key(folder: Path) -> str:
+    """Read the site's secret, first making it and the private folder that holds it if they are missing."""
+    path = folder / "secret-key"
+    try:
+        if not path.exists():
+            folder.mkdir(parents=True, exist_ok=True)
+            if not any(folder.iterdir()):  # A folder with other uses keeps its mode; our files are private anyway.
+                with suppress(PermissionError):  # A mounted volume may belong to someone else.
+                    folder.chmod(0o700)
+            _write_once(path, secrets.token_urlsafe(50))
+        return path.read_text().strip()
+    except OSError as error:
+        raise ImproperlyConfigured(
+            f"cannot use the data folder {folder}: {error.strerror}. TDAG_HOME chooses another."
+        ) from error
+
+
+def _write_once(path: Path, text: str) -> None:
+    """Of several processes starting together, one wins, and none sees a half-written file."""
+    with tempfile.NamedTemporaryFile("w", dir=path.parent) as draft, suppress(FileExistsError):
+        draft.write(text)
+        draft.flush()
+        os.fsync(draft.fileno())
+        os.link(draft.name, path)
+
+
+def public_url() -> SplitResult | None:
+    """The address that people type, if the site is reached from other machines."""
+    value = os.environ.get("TDAG_URL", "").strip().rstrip("/")
+    if not value:
+        return None
+    try:
+        url = urlsplit(value)
+        if url.scheme in ("http", "https") and url.hostname and url.port != 0:
+            return url
+    except ValueError:
+        pass
+    raise ImproperlyConfigured(f"TDAG_URL is {value!r}; it should look like https://example.org/tdag")
+
+
+def database(folder: Path) -> dict[str, Any]:
+    kept_open = {"CONN_MAX_AGE": None, "CONN_HEALTH_CHECKS": True}
+    if url := os.environ.get("DATABASE_URL"):
+        with suppress(ValueError):
+            parsed = dj_database_url.parse(url)
+            if parsed["ENGINE"] == "django.db.backends.postgresql":
+                return {**parsed, **kept_open}
+        raise ImproperlyConfigured(
+            "DATABASE_URL should look like postgres://USER:PASSWORD@HOST/NAME. Leave it unset to use SQLite."
+        )
+    return {
+        "ENGINE": "django.db.backends.sqlite3",
+        "NAME": folder / "tdag.sqlite3",
+        "OPTIONS": {
+            "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA journal_size_limit=67108864",
+            # A transaction that began as a reader cannot wait for the write lock: it would fail at once.
+            "transaction_mode": "IMMEDIATE",
+            "timeout": 20,
+        },
+        **kept_open,
+    }

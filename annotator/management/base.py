@@ -1,0 +1,45 @@
+"""What every command shares: bad input ends in one line on stderr and a non-zero exit."""
+
+from typing import Any
+
+from django.core.management import BaseCommand, CommandError
+from django.db import OperationalError
+
+from inference.errors import InputError
+
+
+class Command(BaseCommand):
+    """A command that needs no database."""
+
+    requires_system_checks: Any = []  # They import the whole site, which would slow every start.
+    suppressed_base_arguments = {
+        "--version",
+        "--verbosity",
+        "--settings",
+        "--pythonpath",
+        "--no-color",
+        "--force-color",
+    }
+
+    def prepare(self) -> None:
+        """Set up what `handle` needs."""
+
+    def execute(self, *args: Any, **options: Any) -> Any:
+        try:
+            self.prepare()
+            return super().execute(*args, **options)
+        except InputError as error:
+            raise CommandError(error) from error
+        except OSError as error:
+            raise CommandError(f"{error.filename}: {error.strerror}" if error.filename else error) from error
+        except OperationalError as error:
+            raise CommandError(f"the database cannot be used: {error}") from error
+
+
+class DatabaseCommand(Command):
+    """A command that first creates the database, or brings it up to date."""
+
+    def prepare(self) -> None:
+        from annotator.services import database
+
+        database.prepare()

@@ -1,0 +1,19 @@
+"""The real settings, in a temporary data folder. DATABASE_URL runs the same tests on PostgreSQL."""
+
+import atexit
+import os
+import shutil
+import tempfile
+
+# Each xdist process imports this module afresh, and so has a folder of its own.
+os.environ["TDAG_HOME"] = tempfile.mkdtemp(prefix="tdag-tests-")
+os.environ.pop("TDAG_URL", None)
+atexit.register(shutil.rmtree, os.environ["TDAG_HOME"], ignore_errors=True)
+
+from annotator.settings import *  # noqa: E402, F403
+from annotator.settings import DATABASES, TDAG_HOME  # noqa: E402
+
+PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
+DATABASES["default"]["CONN_MAX_AGE"] = 0  # The live server's threads would keep the test database open.
+if "sqlite" in DATABASES["default"]["ENGINE"]:
+    DATABASES["default"]["TEST"] = {"NAME": str(TDAG_HOME / "test.sqlite3")}
