@@ -1,0 +1,29 @@
+"""Orders as arrays, for the code that looks at every pair at once."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from inference.graph.order import Order
+
+
+def to_matrix(order: Order) -> NDArray[np.bool_]:
+    """`matrix[i, j]` says that segment i starts before segment j.
+
+    >>> to_matrix(Order.from_edges(2, [(1, 0)])).tolist()
+    [[False, False], [True, False]]
+    """
+    size = len(order)
+    width = (size + 7) // 8
+    packed = np.frombuffer(b"".join(later.to_bytes(width, "little") for later in order.later), np.uint8)
+    return np.unpackbits(packed.reshape(size, width), axis=1, count=size, bitorder="little").view(np.bool_)
+
+
+def from_matrix(matrix: NDArray[np.bool_]) -> Order:
+    """The inverse of `to_matrix`, for a matrix that is already transitive."""
+    return Order(tuple(int.from_bytes(row, "little") for row in np.packbits(matrix, axis=1, bitorder="little")))
+
+
+def relation_codes(order: Order) -> NDArray[np.uint8]:
+    """`codes[i, j]` is the index in `RELATIONS` of how i stands to j."""
+    matrix = to_matrix(order).view(np.uint8)
+    return 2 - 2 * matrix - matrix.T
