@@ -1,0 +1,144 @@
+"""What the model proposes for a document: when an annotator begins it, or ahead of time for the whole project."""
+
+import hashlib
+import json
+import math
+from typing import TYPE_CHECKING, Any
+
+from django.db import transaction
+from django.db.models import QuerySet
+
+from annotator.models import Document, Job, Kind, Project, Proposal, QueueOrder, User
+from annotator.services import jobs, model_files
+from inference.corpus import Layers, Origin
+from inference.errors import InputError
+from inference.graph.annotation import Annotation
+from inference.graph.draft import Draft
+
+if TYPE_CHECKING:
+    from inference.learning.model import Model
+
+# Batches are small enough for this many workers to share a project, and large enough to be worth a job each.
+WORKERS = 8
+SMALLEST_BATCH = 25
+LARGEST_BATCH = 500
+
+
+def model_for(project: Project) -> "Model":
+    """The model in use, or an `InputError` that says why it cannot be."""
+    return model_files.load(project.active_model)
+
+
+def model_fault(project: Project) -> str:
+    """Why there are no proposals; empty if all is well."""
+    try:
+        model_for(project)
+    except InputError as error:
+        return str(error)
+    return ""
+
+
+def candidates_of(document: Document) -> tuple[int, ...]:
+    """The document's candidate boundaries. They are found once and kept, so that no later release moves a kappa."""
+    if document.candidates is None:
+        from inference.text.clauses import find_candidates
+
+        document.candidates = list(find_candidates(document.text))
+        Document.objects.filter(pk=document.pk, candidates__isnull=True).update(candidates=document.candidates)
+    return tuple(document.candidates)
+
+
+def starting_point(*, document: Document, settled: Annotation | None, assisted: bool) -> tuple[Draft, Origin]:
+    """What new work begins from. It may run the model, so call it outside a write transaction."""
+    layers = Layers.ORDER if settled else document.stage
+    candidates_of(document)
+    offer = _offer(document, settled) if assisted else None
+    if offer is None:
+        blank = settled.with_edges(()) if settled else Annotation.from_cuts(document.text)
+        return Draft(blank), Origin(layers, assisted=False)
+    annotation, model_name = offer
+    if layers == Layers.SEGMENTS:
+        annotation = annotation.with_edges(())
+    return Draft(annotation), Origin(layers, True, model_name, _fingerprint(annotation))
+
+
+def awaiting_proposals(project: Project) -> QuerySet[Document]:
+    """The documents that the model in use has not yet proposed for."""
+    return project.documents.exclude(cached_proposal__model_name=model_for(project).name)
+
+
+def after_import(*, project: Project) -> None:
+    """A queue that puts doubtful documents first needs the present model's doubts about each."""
+    if project.queue_order == QueueOrder.DOUBTFUL and not model_fault(project):
+        propose_all(project=project, user=None)
+
+
+def propose_all(*, project: Project, user: User | None) -> list[Job]:
+    """Queue a job for each batch of documents that has neither a proposal nor a job waiting to make one."""
+    waiting = awaiting_proposals(project)
+    queued = project.jobs.filter(function=f"{__name__}.{propose_batch.__name__}", status=Job.Status.QUEUED)
+    covered = {pk for batch in queued.values_list("arguments", flat=True) for pk in batch["documents"]}
+    ids = [pk for pk in waiting.order_by("pk").values_list("pk", flat=True) if pk not in covered]
+    size = min(max(math.ceil(len(ids) / WORKERS), SMALLEST_BATCH), LARGEST_BATCH)
+    batches = [ids[start : start + size] for start in range(0, len(ids), size)]
+    with transaction.atomic():
+        return [
+            jobs.start(
+                project=project,
+                user=user,
+                title=f"Propose annotations, part {number} of {len(batches)}",
+                function=propose_batch,
+                arguments={"documents": batch},
+            )
+            for number, batch in enumerate(batches, 1)
+        ]
+
+
+def propose_batch(job: Job, *, documents: list[int]) -> dict[str, Any]:
+    model = model_for(job.project)
+    ids = list(awaiting_proposals(job.project).filter(pk__in=documents).values_list("pk", flat=True))
+    faults = []
+    for done, pk in enumerate(ids):
+        if done % 10 == 0:
+            jobs.report(job, done=done, total=len(ids))
+        # One at a time, and only those still there: a manager may be deleting documents meanwhile.
+        for document in Document.objects.filter(pk=pk):
+            try:
+                _propose_and_keep(model, document)
+            except InputError as error:
+                faults.append(f" {document}: {error}")
+    made = len(ids) - len(faults)
+    return {"message": f"Proposed for {made:,} of {len(ids):,} documents." + "".join(faults[:10]), "proposed": made}
+
+
+def _offer(document: Document, settled: Annotation | None) -> tuple[Annotation, str] | None:
+    """A proposal and its maker's name. One that was imported with the document goes before the model's."""
+    imported = document.annotations.filter(kind=Kind.PROPOSAL).select_related("annotator").order_by("pk").last()
+    given = None
+    if imported and (settled is None or settled.segments == imported.draft.annotation.segments):
+        given = imported.draft.annotation, imported.model_name or imported.annotator.username
+        if imported.layers != Layers.SEGMENTS or document.stage == Layers.SEGMENTS:
+            return given
+    try:
+        model = model_for(document.project)
+        if cut := settled or (given and given[0]):
+            return model.propose(document.text, segments=cut.segments).annotation, model.name
+        kept = Proposal.objects.filter(document=document, model_name=model.name).first()
+        if kept:
+            return Draft.from_snapshot(document.text, kept.snapshot).annotation, model.name
+        return _propose_and_keep(model, document), model.name
+    except InputError:
+        return None if settled else given
+
+
+def _propose_and_keep(model: "Model", document: Document) -> Annotation:
+    proposal = model.propose(document.text, candidates=candidates_of(document))
+    with transaction.atomic():
+        if Document.objects.filter(pk=document.pk).update(uncertainty=proposal.uncertainty):
+            fields = {"model_name": model.name, "snapshot": Draft(proposal.annotation).to_snapshot()}
+            Proposal.objects.update_or_create(document=document, defaults=fields)
+    return proposal.annotation
+
+
+def _fingerprint(annotation: Annotation) -> str:
+    return hashlib.sha256(json.dumps([annotation.segments, annotation.edges]).encode()).hexdigest()[:16]
