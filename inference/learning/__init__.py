@@ -1,0 +1,1 @@
+"""The model: its two recipes, its file, training, adaptation and evaluation."""

@@ -1,0 +1,87 @@
+"""Boosted trees as plain arrays: scikit-learn grows them, numpy applies them."""
+
+from dataclasses import dataclass
+from typing import Any, Self
+
+import numpy as np
+
+DEPTH = 5
+SPLITS, LEAVES = 2**DEPTH - 1, 2**DEPTH
+_CELLS_PER_BATCH = 40_000
+
+
+@dataclass(frozen=True)
+class Forest:
+    """Complete binary trees, one per round and output. Node n goes on to 2n + 2 if its column exceeds its threshold,
+    and otherwise to 2n + 1. Each array has the shape (rounds, outputs, nodes)."""
+
+    columns: np.ndarray
+    thresholds: np.ndarray
+    leaves: np.ndarray
+
+    @classmethod
+    def blank(cls, rounds: int, outputs: int) -> Self:
+        splits = (rounds, outputs, SPLITS)
+        leaves = np.zeros((rounds, outputs, LEAVES), np.float32)
+        return cls(np.zeros(splits, np.int32), np.zeros(splits, np.float32), leaves)
+
+    @classmethod
+    def from_boosting(cls, booster: Any, sample: np.ndarray) -> Self:
+        """Copy a fitted histogram gradient booster, and check on `sample` that the copy predicts alike."""
+        forest = cls.blank(len(booster._predictors), booster.n_trees_per_iteration_)
+        for round_, trees in enumerate(booster._predictors):
+            for output, tree in enumerate(trees):
+                forest._copy_tree((round_, output), tree.nodes)
+        forest.leaves[0] += booster._baseline_prediction.reshape(-1, 1)
+        if not np.allclose(forest.scores(sample), booster._raw_predict(sample), atol=1e-3):
+            raise RuntimeError("this version of scikit-learn stores its trees in a way that cannot be copied")
+        return forest
+
+    @classmethod
+    def joined(cls, *forests: "Forest") -> Self:
+        """The forest whose scores are the sum of theirs."""
+        parts = [(forest.columns, forest.thresholds, forest.leaves) for forest in forests]
+        return cls(*map(np.concatenate, zip(*parts, strict=True)))
+
+    def scores(self, table: np.ndarray) -> np.ndarray:
+        """One row of outputs for each row of `table`."""
+        rounds, outputs, _ = self.leaves.shape
+        scores = np.zeros((len(table), outputs), np.float32)
+        trees = np.arange(rounds * outputs)[:, None]
+        step = _CELLS_PER_BATCH // max(len(trees), 1) + 1
+        for start in range(0, len(table) if rounds else 0, step):
+            batch = np.ascontiguousarray(table[start : start + step], np.float32)
+            row_starts = np.arange(len(batch)) * batch.shape[1]
+            roots = trees * SPLITS
+            nodes = roots
+            for _ in range(DEPTH):
+                right = batch.take(self.columns.take(nodes) + row_starts) > self.thresholds.take(nodes)
+                nodes = 2 * nodes + (1 - roots) + right
+            leaves = self.leaves.take(nodes + (trees - SPLITS))
+            scores[start : start + step] = leaves.reshape(rounds, outputs, -1).sum(axis=0).T
+        return scores
+
+    def _copy_tree(self, tree: tuple[int, int], nodes: np.ndarray) -> None:
+        # A leaf above the last level stands for every node below it.
+        level = nodes[:1]
+        indices = np.zeros(1, np.intp)
+        for depth in range(DEPTH):
+            here = slice(2**depth - 1, 2 ** (depth + 1) - 1)
+            exact, single = level["num_threshold"], level["num_threshold"].astype(np.float32)
+            self.columns[tree][here] = level["feature_idx"]
+            self.thresholds[tree][here] = np.where(single > exact, np.nextafter(single, -np.inf), single)
+            children = [np.where(level["is_leaf"], indices, level[side]) for side in ("left", "right")]
+            indices = np.column_stack(children).ravel()
+            level = nodes[indices]
+        self.leaves[tree] = level["value"]
+
+
+def grow_classifier(table: np.ndarray, labels: np.ndarray, outputs: int, **settings: Any) -> Forest:
+    """Trees whose scores are log-odds: of label 1 if there is one output, and otherwise of each label."""
+    from sklearn.ensemble import HistGradientBoostingClassifier
+
+    # One made-up average row for each label, so that a corpus that lacks a label still gives it an output.
+    every_label = np.arange(max(outputs, 2))
+    table = np.vstack([table, np.tile(table.mean(axis=0), (len(every_label), 1))]).astype(np.float32)
+    booster = HistGradientBoostingClassifier(max_depth=DEPTH, early_stopping=False, random_state=0, **settings)
+    return Forest.from_boosting(booster.fit(table, np.concatenate([labels, every_label])), table[:500])

@@ -1,0 +1,84 @@
+"""What the segmenter and the orderer of every recipe have in common: evidence goes in, probabilities come out."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+
+from inference.learning.examples import Example
+from inference.learning.forest import Forest
+from inference.text.bags import Bags
+from inference.text.reading import Reading
+
+if TYPE_CHECKING:
+    from scipy.sparse import csr_array
+
+# Called with the share of the work that is done, from 0 to 1, and what is being done now.
+Progress = Callable[[float, str], None]
+
+
+class Evidence(NamedTuple):
+    """One row of `table` per item, an item being a candidate or a pair. A side is bags, and each item's row in them:
+    a segment's bag is scored once, however many pairs it is in."""
+
+    sides: Sequence[tuple[Bags, np.ndarray]]
+    table: np.ndarray
+
+    def matrix(self) -> "csr_array":
+        first, *others = (bags.matrix()[rows] for bags, rows in self.sides)
+        return sum(others, first)
+
+    def choices(self) -> "csr_array":
+        """A row per item, marking its bags among those of all the sides."""
+        from scipy.sparse import eye_array, hstack
+
+        return hstack([eye_array(len(bags), format="csr")[rows] for bags, rows in self.sides], format="csr")
+
+
+# From a scorer's cues, a text, and its candidates or cuts.
+GatherEvidence = Callable[[np.ndarray, Reading, Sequence[int]], Evidence]
+
+
+@dataclass(frozen=True)
+class Scorer:
+    """The weights of hashed features, plus trees on the table. `cues` weigh features into columns of that table."""
+
+    cues: np.ndarray
+    weights: np.ndarray
+    forest: Forest
+
+    def log_odds(self, evidence: Evidence) -> np.ndarray:
+        scores = self.forest.scores(evidence.table)
+        for bags, rows in evidence.sides:
+            scores += bags.dot(self.weights)[rows]
+        return scores
+
+
+class Layer(NamedTuple):
+    """One recipe's way to decide one layer of an annotation, and the widths of the arrays that it learns."""
+
+    evidence: GatherEvidence
+    fit: Callable[[Sequence[Example], Progress], Scorer]
+    cues: int
+    columns: int
+    outputs: int
+
+    def probabilities(self, scorer: Scorer, reading: Reading, offsets: Sequence[int]) -> np.ndarray:
+        return to_probabilities(scorer.log_odds(self.evidence(scorer.cues, reading, offsets)))
+
+
+def to_probabilities(log_odds: np.ndarray) -> np.ndarray:
+    """A single column is the odds of yes against no; several columns are rivals."""
+    if log_odds.shape[1] == 1:
+        return (1 + np.tanh(log_odds / 2)) / 2
+    odds = np.exp(log_odds - log_odds.max(axis=1, keepdims=True))
+    return odds / odds.sum(axis=1, keepdims=True)
+
+
+def no_progress(share: float, message: str) -> None:
+    """For callers that show none."""
+
+
+def part_of(progress: Progress, start: float, end: float) -> Progress:
+    return lambda share, message: progress(start + share * (end - start), message)
