@@ -57,6 +57,18 @@ def public_url() -> SplitResult | None:
     raise ImproperlyConfigured(f"TDAG_URL is {value!r}; it should look like https://example.org/tdag")
 
 
+def host_of(url: SplitResult) -> str:
+    """The host as a Host header spells it."""
+    host = str(url.hostname)
+    return f"[{host}]" if ":" in host else host
+
+
+def origin_of(url: SplitResult) -> str:
+    """The origin as a browser spells it: in lower case, and without a default port."""
+    is_default = url.port in (None, 443 if url.scheme == "https" else 80)
+    return f"{url.scheme}://{host_of(url)}{'' if is_default else f':{url.port}'}"
+
+
 def database(folder: Path) -> dict[str, Any]:
     kept_open = {"CONN_MAX_AGE": None, "CONN_HEALTH_CHECKS": True}
     if url := os.environ.get("DATABASE_URL"):

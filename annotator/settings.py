@@ -24,8 +24,10 @@ INSTALLED_APPS = [
     "rest_framework",
 ]
 MIDDLEWARE = [
+    "annotator.middleware.protective_headers",
+    "annotator.middleware.explain_wrong_address",
     "django.middleware.security.SecurityMiddleware",
-    "django.middleware.gzip.GZipMiddleware",
+    "annotator.middleware.CompressText",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
@@ -61,13 +63,31 @@ DATA_UPLOAD_MAX_NUMBER_FILES = 10_000
 # The address
 
 ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]"]
-STATIC_URL = "static/"
+FORCE_SCRIPT_NAME = None
+if TDAG_URL:
+    ALLOWED_HOSTS.append(environment.host_of(TDAG_URL))
+    CSRF_TRUSTED_ORIGINS = [environment.origin_of(TDAG_URL)]
+    FORCE_SCRIPT_NAME = TDAG_URL.path or None
+if TDAG_URL and TDAG_URL.scheme == "https":
+    SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
+    SECURE_SSL_REDIRECT = SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = True
+    SECURE_SSL_HOST = TDAG_URL.netloc
+    SECURE_REDIRECT_EXEMPT = [r"(^|/)healthz$"]
+    SECURE_HSTS_SECONDS = 365 * 24 * 3600
+    # HSTS for subdomains and the preload list would bind an institution's other sites. That is for it to choose.
+    SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
+SESSION_COOKIE_PATH = CSRF_COOKIE_PATH = f"{FORCE_SCRIPT_NAME or ''}/"
+CSRF_FAILURE_VIEW = "annotator.views.faults.csrf_failure"
+
+STATIC_URL = f"{FORCE_SCRIPT_NAME or ''}/static/"
 STATICFILES_DIRS = [paths.STATIC]
 WHITENOISE_USE_FINDERS = True
+WHITENOISE_ALLOW_ALL_ORIGINS = False
 
 # Accounts
 
 AUTH_USER_MODEL = "annotator.User"
+AUTHENTICATION_BACKENDS = ["annotator.services.throttling.ThrottledBackend"]
 LOGIN_URL = "sign-in"
 LOGIN_REDIRECT_URL = "home"
 AUTH_PASSWORD_VALIDATORS = [
@@ -103,6 +123,8 @@ SPECTACULAR_SETTINGS = {
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "handlers": {"stderr": {"class": "logging.StreamHandler"}},
-    "root": {"handlers": ["stderr"], "level": "ERROR"},
+    "formatters": {"discreet": {"()": "annotator.logs.DiscreetFormatter"}},
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "discreet"}},
+    "root": {"handlers": ["stderr"], "level": "WARNING"},
+    "loggers": {"django": {"level": "ERROR"}},
 }

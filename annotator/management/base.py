@@ -1,10 +1,12 @@
 """What every command shares: bad input ends in one line on stderr and a non-zero exit."""
 
+import sqlite3
 from typing import Any
 
 from django.core.management import BaseCommand, CommandError
-from django.db import OperationalError
+from django.db import DatabaseError
 
+from annotator.services import faults
 from inference.errors import InputError
 
 
@@ -32,8 +34,10 @@ class Command(BaseCommand):
             raise CommandError(error) from error
         except OSError as error:
             raise CommandError(f"{error.filename}: {error.strerror}" if error.filename else error) from error
-        except OperationalError as error:
-            raise CommandError(f"the database cannot be used: {error}") from error
+        except (DatabaseError, sqlite3.Error) as error:
+            if fault := faults.explain(error):
+                raise CommandError(f"{fault.message} ({str(error).strip()})") from error
+            raise
 
 
 class DatabaseCommand(Command):

@@ -13,12 +13,16 @@ class Job(models.Model):
         FAILED = "failed", "Failed"
 
     project = models.ForeignKey("Project", on_delete=models.CASCADE, related_name="jobs")
-    user = models.ForeignKey(settings.AUTH_USER_MODEL, on_delete=models.SET_NULL, null=True, related_name="+")
+    user = models.ForeignKey(
+        settings.AUTH_USER_MODEL, on_delete=models.SET_NULL, null=True, blank=True, related_name="+"
+    )
     title = models.TextField()
     function = models.CharField(max_length=200, help_text="Dotted path of the function that does the work.")
     arguments = models.JSONField(default=dict)
     status = models.CharField(max_length=10, choices=Status, default=Status.QUEUED, db_index=True)
+    background = models.BooleanField(default=False, help_text="Waits for jobs that a person is waiting on.")
     attempt = models.PositiveIntegerField(default=1)
+    worker = models.CharField(max_length=300, blank=True, help_text="Host and process that took the job.")
     done = models.PositiveBigIntegerField(default=0)
     total = models.PositiveBigIntegerField(null=True, blank=True)
     message = models.TextField(blank=True)

@@ -1,0 +1,48 @@
+"""Slow down the guessing of passwords. Attempts are counted in the database, which all processes share."""
+
+import hashlib
+from datetime import timedelta
+from typing import Any
+
+from django.conf import settings
+from django.contrib.auth.backends import ModelBackend
+from django.core.exceptions import ValidationError
+from django.http import HttpRequest
+from django.utils import timezone
+
+from annotator.models.site import SignInAttempt
+
+WINDOW_MINUTES = 15
+# The tightest limit is on the pair, so that one person's mistakes lock out neither colleagues nor the name's owner.
+PER_NAME_AND_ADDRESS, PER_NAME, PER_ADDRESS = 5, 25, 100
+
+
+class ThrottledBackend(ModelBackend):
+    def authenticate(
+        self, request: HttpRequest | None, username: str | None = None, password: str | None = None, **kwargs: Any
+    ) -> Any:
+        if request is None or username is None:
+            return super().authenticate(request, username, password, **kwargs)
+        SignInAttempt.objects.filter(made__lt=timezone.now() - timedelta(minutes=WINDOW_MINUTES)).delete()
+        # Written before the count, so that attempts made at the same moment see each other.
+        attempt = SignInAttempt.objects.create(
+            name_digest=hashlib.sha256(f"{settings.SECRET_KEY}{username}".encode()).hexdigest(),
+            address=_address(request),
+        )
+        by_name = SignInAttempt.objects.filter(name_digest=attempt.name_digest)
+        by_address = SignInAttempt.objects.filter(address=attempt.address)
+        by_both = by_name & by_address
+        if by_both.count() > PER_NAME_AND_ADDRESS or by_name.count() > PER_NAME or by_address.count() > PER_ADDRESS:
+            attempt.delete()
+            # The sign-in form shows this as its own error.
+            raise ValidationError(f"Too many failed sign-ins. Try again in {WINDOW_MINUTES} minutes.", "throttled")
+        user = super().authenticate(request, username, password, **kwargs)
+        if user:
+            by_both.delete()
+        return user
+
+
+def _address(request: HttpRequest) -> str:
+    # Only an https site is sure to have a proxy, which adds the last entry; a visitor can forge the others.
+    forwarded = request.headers.get("X-Forwarded-For", "") if settings.SECURE_PROXY_SSL_HEADER else ""
+    return (forwarded.rpartition(",")[2].strip() or request.META.get("REMOTE_ADDR", ""))[:64]
