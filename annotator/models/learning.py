@@ -14,6 +14,7 @@ class TrainedModel(models.Model):
     project = models.ForeignKey("Project", models.CASCADE, related_name="versions")
     number = models.PositiveIntegerField()
     source = models.CharField(max_length=10, choices=Source)
+    name = models.CharField(max_length=100, help_text="As its card and the annotations that began from it give it.")
     digest = models.CharField(max_length=64, help_text="SHA-256 of the file.")
     size = models.PositiveIntegerField(help_text="Of the file, in bytes.")
     documents = models.PositiveIntegerField(null=True, blank=True, help_text="Project documents it was trained on.")
@@ -46,11 +47,11 @@ class Split(models.Model):
     """The side of the split that a text fell on. It goes by the text, so a copy or a second import falls alike."""
 
     project = models.ForeignKey("Project", models.CASCADE, related_name="+")
-    text_digest = models.CharField(max_length=64)
+    fingerprint = models.CharField(max_length=64)
     held_out = models.BooleanField()
 
     class Meta:
-        constraints = [models.UniqueConstraint(fields=["project", "text_digest"], name="one_side_per_text")]
+        constraints = [models.UniqueConstraint(fields=["project", "fingerprint"], name="one_side_per_text")]
 
     def __str__(self) -> str:
         return "held out" if self.held_out else "for training"

@@ -24,9 +24,15 @@ SMALLEST_BATCH = 25
 LARGEST_BATCH = 500
 
 
-def model_for(project: Project) -> "Model":
-    """The model in use, or an `InputError` that says why it cannot be."""
-    return model_files.load(project.active_model)
+def model_for(project: Project, document: Document | None = None) -> "Model":
+    """The model in use, or an `InputError` that says why it cannot be.
+
+    A version that learnt from `document` would show one annotator another's answers, so the default model stands in.
+    """
+    model = model_files.load(project.active_model)
+    if document and project.active_model_id and _has_learnt_answers(model, document):
+        return model_files.load(None)
+    return model
 
 
 def model_fault(project: Project) -> str:
@@ -63,8 +69,8 @@ def starting_point(*, document: Document, settled: Annotation | None, assisted: 
 
 
 def awaiting_proposals(project: Project) -> QuerySet[Document]:
-    """The documents that the model in use has not yet proposed for."""
-    return project.documents.exclude(cached_proposal__model_name=model_for(project).name)
+    """The documents without gold that the model in use has not yet proposed for."""
+    return project.documents.filter(has_gold=False).exclude(cached_proposal__model_name=model_for(project).name)
 
 
 def after_import(*, project: Project) -> None:
@@ -76,7 +82,7 @@ def after_import(*, project: Project) -> None:
 def propose_all(*, project: Project, user: User | None) -> list[Job]:
     """Queue a job for each batch of documents that has neither a proposal nor a job waiting to make one."""
     waiting = awaiting_proposals(project)
-    queued = project.jobs.filter(function=f"{__name__}.{propose_batch.__name__}", status=Job.Status.QUEUED)
+    queued = jobs.unfinished(project, propose_batch).filter(status=Job.Status.QUEUED)
     covered = {pk for batch in queued.values_list("arguments", flat=True) for pk in batch["documents"]}
     ids = [pk for pk in waiting.order_by("pk").values_list("pk", flat=True) if pk not in covered]
     size = min(max(math.ceil(len(ids) / WORKERS), SMALLEST_BATCH), LARGEST_BATCH)
@@ -89,6 +95,7 @@ def propose_all(*, project: Project, user: User | None) -> list[Job]:
                 title=f"Propose annotations, part {number} of {len(batches)}",
                 function=propose_batch,
                 arguments={"documents": batch},
+                background=True,
             )
             for number, batch in enumerate(batches, 1)
         ]
@@ -111,6 +118,15 @@ def propose_batch(job: Job, *, documents: list[int]) -> dict[str, Any]:
     return {"message": f"Proposed for {made:,} of {len(ids):,} documents." + "".join(faults[:10]), "proposed": made}
 
 
+def _has_learnt_answers(model: "Model", document: Document) -> bool:
+    from inference.learning.examples import text_fingerprint
+
+    if text_fingerprint(document.text) not in model.card["texts"]:
+        return False
+    # Settled segments are no secret.
+    return not document.settled or document.annotations.finished().exclude(layers=Layers.SEGMENTS).exists()
+
+
 def _offer(document: Document, settled: Annotation | None) -> tuple[Annotation, str] | None:
     """A proposal and its maker's name. One that was imported with the document goes before the model's."""
     imported = document.annotations.filter(kind=Kind.PROPOSAL).select_related("annotator").order_by("pk").last()
@@ -120,9 +136,9 @@ def _offer(document: Document, settled: Annotation | None) -> tuple[Annotation, 
         if imported.layers != Layers.SEGMENTS or document.stage == Layers.SEGMENTS:
             return given
     try:
-        model = model_for(document.project)
+        model = model_for(document.project, document)
         if cut := settled or (given and given[0]):
-            return model.propose(document.text, segments=cut.segments).annotation, model.name
+            return model.propose(document.text, draft=Draft(cut), keep_segments=True).annotation, model.name
         kept = Proposal.objects.filter(document=document, model_name=model.name).first()
         if kept:
             return Draft.from_snapshot(document.text, kept.snapshot).annotation, model.name

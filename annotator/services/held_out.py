@@ -1,0 +1,70 @@
+"""Which finished documents a model may learn from, and which are held out to score it."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable
+from typing import NamedTuple
+
+from django.db import transaction
+from django.db.models import Max
+
+from annotator.models import Annotation, Project, Split
+from inference import corpus
+
+TRAINED_PER_HELD_OUT = 3
+# These bound a job's time and memory, however large the project grows.
+MOST_HELD_OUT = 200
+MOST_DOCUMENTS = 2_000
+
+
+class Sides(NamedTuple):
+    training: list[corpus.Document]
+    held_out: list[corpus.Document]
+
+
+def count_finished(project: Project) -> int:
+    """Documents with gold or submitted work."""
+    return project.annotations.finished().values("document").distinct().count()
+
+
+def split(project: Project, *, seen: Collection[str]) -> Sides:
+    """Divide the finished documents. A text keeps its side for ever, so no version is scored on what it trained on.
+
+    `seen` has the fingerprints of texts that a model knows already; there is no use in holding those out.
+    """
+    from inference.learning.examples import text_fingerprint
+
+    documents = [(text_fingerprint(document.text), document) for document in _finished_documents(project)]
+    is_held_out = _assign(project, {fingerprint for fingerprint, _ in documents}, seen)
+    return Sides(
+        [document for fingerprint, document in documents if not is_held_out[fingerprint]],
+        [document for fingerprint, document in documents if is_held_out[fingerprint]],
+    )
+
+
+@transaction.atomic
+def _assign(project: Project, fingerprints: Iterable[str], seen: Collection[str]) -> dict[str, bool]:
+    Project.objects.select_for_update(no_key=True).get(pk=project.pk)
+    sides = dict(Split.objects.filter(project=project).values_list("fingerprint", "held_out"))
+    present = [sides[fingerprint] for fingerprint in fingerprints if fingerprint in sides]
+    held, trained = present.count(True), present.count(False)
+    # Hashes sort in an order that owes nothing to the texts' source or difficulty.
+    new = sorted(set(fingerprints) - set(sides))
+    for fingerprint in new:
+        is_due = held * TRAINED_PER_HELD_OUT < trained and held < MOST_HELD_OUT
+        sides[fingerprint] = hold = is_due and fingerprint not in seen
+        held, trained = held + hold, trained + (not hold)
+    Split.objects.bulk_create(Split(project=project, fingerprint=each, held_out=sides[each]) for each in new)
+    return sides
+
+
+def _finished_documents(project: Project) -> list[corpus.Document]:
+    finished = project.annotations.finished()
+    latest = finished.values("document").annotate(last=Max("updated")).order_by("-last", "-document")
+    ids = list(latest.values_list("document", flat=True)[:MOST_DOCUMENTS])
+    by_document: defaultdict[int, list[Annotation]] = defaultdict(list)
+    for annotation in finished.filter(document__in=ids).select_related("document", "annotator").order_by("pk"):
+        by_document[annotation.document_id].append(annotation)
+    return [
+        annotations[0].document.to_value(annotation.to_labelling() for annotation in annotations)
+        for _, annotations in sorted(by_document.items())
+    ]

@@ -1,0 +1,96 @@
+"""The jobs that bring a project a new version: by training on its finished work, or from an uploaded file."""
+
+from collections.abc import Callable
+from typing import Any
+
+from django.db import transaction
+from django.urls import reverse
+
+from annotator.models import Job, Project, TrainedModel, User
+from annotator.services import held_out, jobs, model_files, trials, versions
+from annotator.services.errors import ConflictError
+from inference.errors import InputError
+from inference.limits import MAX_UPLOAD_BYTES
+
+_NOTHING_TO_LEARN = "There is nothing to learn from yet. Submit some documents first, or import annotated ones."
+
+
+@transaction.atomic
+def start(*, project: Project, user: User | None) -> Job:
+    versions.lock(project)
+    if under_way := jobs.unfinished(project, train).first():
+        raise ConflictError("A model is being trained already.", details={"job": under_way.pk})
+    if not project.annotations.finished().exists():
+        raise InputError(_NOTHING_TO_LEARN)
+    return jobs.start(project=project, user=user, title="Train a model", function=train)
+
+
+def after_submit(*, project: Project) -> None:
+    """Start training if the project asks for that and enough documents have been finished since the last time."""
+    if not project.retrain_every:
+        return
+    fresh = project.annotations.finished()
+    if last := jobs.of(project).filter(function=f"{__name__}.{train.__name__}").first():
+        fresh = fresh.filter(submitted_at__gt=last.created)
+    if fresh.values("document").distinct().count() >= project.retrain_every:
+        try:
+            start(project=project, user=None)
+        except ConflictError:
+            return  # The next submission will try again.
+
+
+def upload(*, project: Project, user: User, name: str, data: bytes) -> tuple[TrainedModel, Job]:
+    """Keep a model file as a new version, and queue its trial."""
+    from inference.learning.model import Model
+
+    try:
+        if len(data) > MAX_UPLOAD_BYTES:
+            raise InputError(f"the file is larger than {MAX_UPLOAD_BYTES // 1024**2} MB")
+        model = Model.from_bytes(data)
+    except InputError as error:
+        raise InputError(f"{name}: {error}.") from error
+    with transaction.atomic():
+        version = versions.add(project=project, user=user, model=model, source=TrainedModel.Source.UPLOADED)
+        arguments = {"model_id": version.pk}
+        return version, jobs.start(
+            project=project, user=user, title=f"Score {version}", function=score_upload, arguments=arguments
+        )
+
+
+def train(job: Job) -> dict[str, Any]:
+    from inference.learning.training import adapt
+
+    project = job.project
+    base = model_files.load(None)
+    sides = _split(project)
+    if not sides.training:
+        raise InputError(_NOTHING_TO_LEARN)
+    model = adapt(base, sides.training, progress=_progress(job, 0, 70))
+    if same := project.versions.filter(digest=model_files.digest_of(model.to_bytes()), removed=False).first():
+        return _result(same, f"No new version was made: the same training documents gave {same} already.")
+    trial = trials.hold(project, model, sides.held_out, with_curve=True, progress=_progress(job, 70, 100))
+    with transaction.atomic():
+        version = versions.add(project=project, user=job.user, model=model, source=TrainedModel.Source.TRAINED)
+        return _result(version, trials.conclude(version, trial))
+
+
+def score_upload(job: Job, *, model_id: int) -> dict[str, Any]:
+    version = job.project.versions.get(pk=model_id)
+    model = model_files.load(version)
+    documents = _split(job.project).held_out
+    trial = trials.hold(job.project, model, documents, with_curve=False, progress=_progress(job, 0, 100))
+    return _result(version, trials.conclude(version, trial))
+
+
+def _split(project: Project) -> held_out.Sides:
+    known = trials.usable({None, project.active_model}).values()
+    return held_out.split(project, seen={text for model in known for text in model.card["texts"]})
+
+
+def _progress(job: Job, start: int, end: int) -> Callable[[float, str], None]:
+    return lambda share, message: jobs.report(job, done=round(start + share * (end - start)), total=100, message=message)
+
+
+def _result(version: TrainedModel, message: str) -> dict[str, Any]:
+    link = {"label": "See the models", "url": reverse("models", args=[version.project_id])}
+    return {"message": message, "link": link, "model": version.pk, "took_over": version.took_over}
