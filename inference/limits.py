@@ -13,3 +13,7 @@ MAX_FILES = 250_000
 MAX_DOCUMENTS = 250_000
 # Arrays and objects in one file. Each costs far more memory than its two brackets.
 MAX_JSON_CONTAINERS = 10_000_000
+# Of one Word document, unpacked, without its pictures.
+MAX_WORD_BYTES = 30 * 1024**2
+# In one sheet of a workbook.
+MAX_CELLS = 20_000_000

@@ -12,6 +12,7 @@ from inference.errors import InputError
 from inference.formats import schema
 from inference.formats.findings import UNNAMED_ANNOTATOR, Findings
 from inference.formats.schema import shaped
+from inference.formats.syntax import write_array, write_lines
 from inference.graph.annotation import Annotation
 from inference.graph.draft import Note
 from inference.graph.pins import Pins
@@ -123,25 +124,7 @@ def edges_of(annotation: Annotation, closure: bool) -> Iterable[tuple[int, int]]
     return annotation.order.closure() if closure else annotation.edges
 
 
-def write_array(records: Iterable[Any], stream: IO[bytes]) -> None:
-    """A JSON array with an item on each line, written as the items come."""
-    stream.write(b"[")
-    for index, record in enumerate(records):
-        stream.write((b",\n" if index else b"\n") + msgspec.json.encode(record))
-    stream.write(b"\n]")
-
-
-def write_lines(records: Iterable[Any], stream: IO[bytes]) -> None:
-    for record in records:
-        line = msgspec.json.encode(record)
-        # JSON allows these three raw, but `str.splitlines` and its like would end the line at them.
-        for separator in "\x85\u2028\u2029":
-            line = line.replace(separator.encode(), b"\\u%04x" % ord(separator))
-        stream.write(line + b"\n")
-
-
-def write_corpus(documents: Iterable[Document], stream: IO[bytes], *, closure: bool = False) -> None:
-    """Write corpus JSON to a binary stream, one document at a time."""
+def write_json(documents: Iterable[Document], stream: IO[bytes], *, closure: bool = False) -> None:
     stream.write(f'{{"format": "{schema.FORMAT}", "version": {schema.VERSION}, "documents": '.encode())
     write_array((document_record(document, closure=closure) for document in documents), stream)
     stream.write(b"}\n")

@@ -1,6 +1,7 @@
 """What reading some files found: the good documents, and every fault and warning with its place."""
 
 import zipfile
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
@@ -38,6 +39,8 @@ class ReadOptions:
     encoding: str | None = None
     text_column: str | None = None
     id_column: str | None = None
+    # What the segments of text marked with ##### count as.
+    marked_status: Status = Status.SUBMITTED
 
 
 @dataclass
@@ -82,6 +85,16 @@ class Findings:
             raise ImportTooLargeError(source.name, f"it unpacks to more than the limit of {size} MB in one import")
         return archive
 
+    def grouped_warnings(self) -> list[Remark]:
+        """Each warning once, at its first place, with a count of the others."""
+        places = defaultdict(list)
+        for place, message in self.warnings:
+            places[message].append(place)
+        return [
+            Remark(f"{first} and {len(others):,} more" if others else first, message)
+            for message, (first, *others) in places.items()
+        ]
+
     def warn(self, place: str, message: str) -> None:
         self.warnings.append(Remark(place, message))
 
@@ -122,12 +135,14 @@ class Findings:
 
 
 def _include(labelling: Labelling, labellings: list[Labelling]) -> None:
-    """Add a labelling unless it is there. A person has one of a document, besides any gold one."""
+    """Add a labelling unless it is there. A person has one for each layer, besides any gold."""
     check_labelling(labelling)
     rivals = [other for other in labellings if other.annotator == labelling.annotator]
     if labelling in rivals:
         return
     work = (Status.DRAFT, Status.SUBMITTED)
-    if labelling.status in work and any(other.status in work for other in rivals):
+    if labelling.status in work and any(
+        other.status in work and other.origin.layers == labelling.origin.layers for other in rivals
+    ):
         raise InputError(f"“{labelling.annotator}” has another, different annotation of this document")
     labellings.append(labelling)

@@ -6,21 +6,25 @@ from typing import Any
 
 from inference.corpus import Document, Labelling, Layers, Origin
 from inference.formats.checks import check_text
-from inference.formats.findings import UNNAMED_ANNOTATOR, Findings
+from inference.formats.findings import Findings
 from inference.formats.sources import Source
 from inference.graph.annotation import Annotation
 
+MARKED_ANNOTATOR = "marked-text"
 # A marker goes with its own line, or with the spaces after it if there is space before. Longer runs are rules.
 _MARKER = re.compile(r"^#####[^\S\n]*\n|(?<!\S)#####(?!#)[^\S\n]*|(?<!#)#####(?!#)", re.MULTILINE)
 
 
 def read(source: Source, findings: Findings) -> None:
-    add_text(source.stem, findings.decode(source.read()), {}, source.name, findings)
+    add_text(source.stem, unify_line_ends(findings.decode(source.read())), {}, source.name, findings)
 
 
-def add_text(identifier: str, raw: str, meta: dict[str, Any], place: str, findings: Findings) -> None:
-    """Line ends become line feeds, so that a text is the same document on whichever system it was saved."""
-    text = raw.replace("\r\n", "\n").replace("\r", "\n")
+def unify_line_ends(text: str) -> str:
+    """So that a text is the same document on whichever system it was saved."""
+    return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def add_text(identifier: str, text: str, meta: dict[str, Any], place: str, findings: Findings) -> None:
     check_text(text)
     if "#####" not in text or len(pieces := _MARKER.split(text)) == 1:
         findings.add(place, Document(identifier, text, meta))
@@ -29,6 +33,6 @@ def add_text(identifier: str, raw: str, meta: dict[str, Any], place: str, findin
 
     def read_marks() -> Labelling:
         annotation = Annotation.from_cuts(text, accumulate(map(len, pieces)))
-        return Labelling(UNNAMED_ANNOTATOR, annotation, origin=Origin(layers=Layers.SEGMENTS))
+        return Labelling(MARKED_ANNOTATOR, annotation, findings.options.marked_status, Origin(layers=Layers.SEGMENTS))
 
     findings.add(place, Document(identifier, text, meta), [(place, read_marks)])

@@ -6,10 +6,8 @@ from typing import Annotated, Any, Literal, TypeVar
 import msgspec
 from msgspec import Meta, Struct
 
-from inference import limits
 from inference.corpus import Layers, Status
 from inference.errors import InputError
-from inference.formats.checks import TOO_DEEP
 from inference.graph.order import Relation
 
 FORMAT = "tdag-corpus"
@@ -109,20 +107,3 @@ def shaped(value: Any, shape: type[Shape]) -> Shape:
         raise InputError(message[0].lower() + message[1:300]) from None
     except UnicodeError:
         raise InputError("a key or a value holds half of a surrogate pair") from None
-
-
-def parse_json(text: str) -> Any:
-    """Parse JSON within the limits. Python's NaN and Infinity become null. Raises JSONDecodeError for bad syntax."""
-    if text.count("[") + text.count("{") > limits.MAX_JSON_CONTAINERS:
-        raise InputError(f"its JSON has more than the limit of {limits.MAX_JSON_CONTAINERS:,} arrays and objects")
-    try:
-        return _DECODER.decode(text)
-    except RecursionError:
-        raise InputError(TOO_DEEP) from None
-    except json.JSONDecodeError:
-        raise
-    except ValueError:
-        raise InputError("its JSON holds a number with thousands of digits") from None
-
-
-_DECODER = json.JSONDecoder(parse_constant=lambda _: None)

@@ -5,8 +5,8 @@ import os
 import unicodedata
 import zipfile
 import zlib
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from pathlib import Path, PurePosixPath
 from typing import Self
@@ -96,12 +96,19 @@ def unpacked_size(archive: zipfile.ZipFile) -> int:
     return sum(member.file_size for member in archive.infolist())
 
 
-def zip_members(archive: zipfile.ZipFile, name: str) -> Iterator[Source]:
+def zip_members(archive: zipfile.ZipFile, name: str) -> list[Source]:
     """Every file, in the zip's order. Nothing is written to disk, so no path can lead anywhere."""
-    for member in archive.infolist():
-        path = _portable(member.filename)
-        if path.name and not member.filename.endswith(("/", "\\")) and not any(map(_is_litter, path.parts)):
-            yield Source(f"{name}/{path}", path, partial(_read_member, archive, member))
+    members = [
+        Source(f"{name}/{path}", path, partial(_read_member, archive, member))
+        for member in archive.infolist()
+        if (path := _portable(member.filename)).name
+        and not member.filename.endswith(("/", "\\"))
+        and not any(map(_is_litter, path.parts))
+    ]
+    # A zipped folder gives the same ids as the folder itself.
+    if len({member.path.parts[0] for member in members}) == 1 and all(member.path.parent.name for member in members):
+        return [replace(member, path=PurePosixPath(*member.path.parts[1:])) for member in members]
+    return members
 
 
 def check_size(size: int) -> None:

@@ -1,5 +1,6 @@
 """An annotation: segments that tile a text, and the order in which they start."""
 
+import operator
 from bisect import bisect_right
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
@@ -36,8 +37,8 @@ class Annotation:
     order: Order = field(repr=False, compare=False)
 
     def __init__(self, text: str, segments: Iterable[Sequence[int]], edges: Iterable[Sequence[int]] = ()) -> None:
-        spans = tuple(Segment(int(start), int(end)) for start, end in segments)
-        pairs = [(int(first), int(second)) for first, second in edges]
+        spans = tuple(map(Segment._make, _whole_pairs("segments", segments)))
+        pairs = _whole_pairs("edges", edges)
         _check_tiling(text, spans)
         _check_edges(len(spans), pairs)
         order = Order.from_edges(len(spans), pairs)
@@ -47,7 +48,10 @@ class Annotation:
     @classmethod
     def from_cuts(cls, text: str, cuts: Iterable[int] = (), edges: Iterable[Sequence[int]] = ()) -> Self:
         """Segment `text` at the given offsets. White space between segments belongs to neither."""
-        pieces = (trim(text, start, end) for start, end in pairwise(sorted({0, *cuts, len(text)})))
+        offsets = sorted({0, *cuts, len(text)})
+        if offsets[0] < 0 or offsets[-1] > len(text):
+            raise InputError(f"the cut at {offsets[0] or offsets[-1]} is outside the text of {len(text)} characters")
+        pieces = (trim(text, start, end) for start, end in pairwise(offsets))
         return cls(text, [piece for piece in pieces if piece.start < piece.end], edges)
 
     @property
@@ -81,11 +85,25 @@ class Annotation:
         graph.add_edges_from(self.order.closure() if closure else self.edges)
         return graph
 
+    def _repr_svg_(self) -> str:
+        """How a notebook shows it."""
+        from inference.formats.drawing import draw
+
+        return draw(self).decode()
+
 
 def trim(text: str, start: int, end: int) -> Segment:
     """Shrink a span past the white space at its ends. A blank span comes back with start >= end."""
     piece = text[start:end]
     return Segment(end - len(piece.lstrip()), start + len(piece.rstrip()))
+
+
+def _whole_pairs(name: str, pairs: Iterable[Sequence[int]]) -> list[tuple[int, int]]:
+    given = list(pairs)
+    try:
+        return [(operator.index(first), operator.index(second)) for first, second in given]
+    except (TypeError, ValueError) as error:
+        raise InputError(f"{name} must be pairs of whole numbers: {error}") from None
 
 
 def _check_tiling(text: str, segments: tuple[Segment, ...]) -> None:
