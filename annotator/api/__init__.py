@@ -1,0 +1,1 @@
+"""The REST API. Each module holds one area and its routes."""

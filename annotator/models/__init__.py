@@ -1,0 +1,33 @@
+"""What the site stores."""
+
+from annotator.models.annotations import Annotation, Kind
+from annotator.models.documents import Document
+from annotator.models.edits import Edit
+from annotator.models.jobs import Job
+from annotator.models.learning import ModelFile, Proposal, Split, TrainedModel
+from annotator.models.people import Link, Token, User
+from annotator.models.projects import Membership, Project, Proposals, Protocol, QueueOrder, Role
+from annotator.models.site import SharedSecret, SignInAttempt
+
+__all__ = [
+    "Annotation",
+    "Document",
+    "Edit",
+    "Job",
+    "Kind",
+    "Link",
+    "Membership",
+    "ModelFile",
+    "Project",
+    "Proposal",
+    "Proposals",
+    "Protocol",
+    "QueueOrder",
+    "Role",
+    "SharedSecret",
+    "SignInAttempt",
+    "Split",
+    "Token",
+    "TrainedModel",
+    "User",
+]

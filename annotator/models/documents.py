@@ -1,0 +1,60 @@
+"""A stored text, and how far its annotation has come."""
+
+import random
+from collections.abc import Iterable
+
+from django.db import models
+
+from annotator.models.projects import Project, Proposals, Protocol
+from inference import corpus
+from inference.limits import MAX_ID_CHARACTERS
+
+
+def draw_percentile() -> int:
+    return random.randrange(100)
+
+
+class Document(models.Model):
+    project = models.ForeignKey(Project, models.CASCADE, related_name="documents")
+    external_id = models.CharField("id", max_length=MAX_ID_CHARACTERS)
+    # Drawn once, so that raising a project's share keeps the documents that were already in it.
+    double_draw = models.PositiveSmallIntegerField(default=draw_percentile)
+    control_draw = models.PositiveSmallIntegerField(default=draw_percentile)
+    uncertainty = models.FloatField(null=True, blank=True)
+    # Kept by services.progress.recount, so that queues and lists need not read annotations.
+    taken = models.PositiveIntegerField(default=0)
+    submitted = models.PositiveIntegerField(default=0)
+    settled = models.BooleanField(default=False)
+    has_gold = models.BooleanField(default=False)
+    candidates = models.JSONField(null=True, blank=True)
+    meta = models.JSONField(default=dict, blank=True)
+    text = models.TextField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["project", "external_id"], name="one_id_per_project")]
+        indexes = [
+            models.Index(
+                fields=["project", "id", "taken", "submitted", "settled", "has_gold", "double_draw", "uncertainty"],
+                name="progress_without_text",
+            )
+        ]
+
+    def __str__(self) -> str:
+        return self.external_id
+
+    @property
+    def stage(self) -> corpus.Layers:
+        """What an annotator who takes this document now is asked to decide."""
+        if self.settled:
+            return corpus.Layers.ORDER
+        return corpus.Layers.SEGMENTS if self.project.protocol == Protocol.SEGMENTS_FIRST else corpus.Layers.BOTH
+
+    @property
+    def gets_proposals(self) -> bool:
+        if self.project.proposals == Proposals.CONTROL:
+            return self.control_draw >= self.project.control_share
+        return self.project.proposals == Proposals.ON
+
+    def to_value(self, labellings: Iterable[corpus.Labelling] = ()) -> corpus.Document:
+        candidates = None if self.candidates is None else tuple(self.candidates)
+        return corpus.Document(self.external_id, self.text, self.meta, tuple(labellings), candidates)

@@ -1,0 +1,55 @@
+"""Accounts, and the secrets that stand in for a password."""
+
+from django.contrib.auth.models import AbstractUser
+from django.db import models
+
+from inference.limits import MAX_ANNOTATOR_CHARACTERS
+
+
+class User(AbstractUser):
+    """A person. Names are free text, because imported corpora bring their own."""
+
+    username = models.CharField(
+        "name",
+        max_length=MAX_ANNOTATOR_CHARACTERS,
+        unique=True,
+        error_messages={"unique": "That name is taken."},
+    )
+
+    @property
+    def can_sign_in(self) -> bool:
+        return self.is_active and self.has_usable_password()
+
+
+class Token(models.Model):
+    """A personal key to the API. Only its hash is kept."""
+
+    user = models.ForeignKey(User, models.CASCADE, related_name="tokens")
+    name = models.CharField(max_length=100)
+    digest = models.CharField(max_length=64, unique=True)
+    created = models.DateTimeField(auto_now_add=True)
+    last_used = models.DateTimeField(null=True, blank=True)
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class Link(models.Model):
+    """A link that works once, until it expires. Only the hash of its secret is kept."""
+
+    class Purpose(models.TextChoices):
+        FIRST_ADMIN = "first-admin"
+        INVITATION = "invitation"
+        PASSWORD = "password"
+
+    purpose = models.CharField(max_length=20, choices=Purpose)
+    digest = models.CharField(max_length=64, unique=True)
+    expires = models.DateTimeField()
+    issuer = models.ForeignKey(User, models.CASCADE, null=True, blank=True, related_name="+")
+    # Whose password it sets, or which project and role it invites to.
+    user = models.ForeignKey(User, models.CASCADE, null=True, blank=True, related_name="+")
+    project = models.ForeignKey("Project", models.CASCADE, null=True, blank=True, related_name="invitations")
+    role = models.CharField(max_length=20, blank=True)
+
+    def __str__(self) -> str:
+        return f"{self.get_purpose_display()} link"

@@ -1,0 +1,1 @@
+"""What the site does. Pages, the API and commands all write through these functions."""

@@ -1,0 +1,74 @@
+"""Finding and deleting a project's documents."""
+
+from collections.abc import Collection
+
+from django.db.models import Prefetch, Q, QuerySet, TextChoices
+from django.db.models.functions import Left
+
+from annotator.models import Annotation, Document, Edit, Kind, Project, Role, User
+from annotator.services import access, progress, work
+
+
+class OwnState(TextChoices):
+    """What anyone may filter by. How far others have come is for adjudicators and managers."""
+
+    AVAILABLE = "available", "Open to me"
+    UNFINISHED = "unfinished", "Mine, unfinished"
+    SUBMITTED = "submitted", "Mine, submitted"
+
+
+class Flag(TextChoices):
+    SKIPPED = "skipped", "Skipped by someone"
+
+
+def filters_for(*, project: Project, user: User) -> list[tuple[str, str]]:
+    reviewing = progress.State.choices + Flag.choices if access.has_role(user, project, Role.ADJUDICATOR) else []
+    return [(value, str(label)) for value, label in OwnState.choices + reviewing]
+
+
+def find(*, project: Project, user: User, search: str = "", show: str = "", annotator: str = "") -> QuerySet[Document]:
+    """Documents in the order they were added. `show` is one of `filters_for`."""
+    documents = (
+        work.open_to(project=project, user=user) if show == OwnState.AVAILABLE else progress.with_progress(project)
+    )
+    visible = access.annotations_visible(user, project).filter(kind=Kind.WORK)
+    wanted = {
+        OwnState.UNFINISHED: work.unfinished(project=project, user=user),
+        OwnState.SUBMITTED: visible.filter(annotator=user, status=Annotation.Status.SUBMITTED),
+        Flag.SKIPPED: visible.filter(status=Annotation.Status.SKIPPED),
+    }
+    if show in wanted:
+        documents = documents.filter(pk__in=wanted[show].values("document"))
+    elif show in progress.State.values:
+        documents = documents.filter(state=show)
+    if annotator:
+        documents = documents.filter(pk__in=visible.filter(annotator__username=annotator).values("document"))
+    for word in search.split()[:10]:
+        documents = documents.filter(Q(external_id__icontains=word) | Q(text__icontains=word))
+    return documents.order_by("pk")
+
+
+def with_work(*, project: Project, user: User, ids: Collection[int]) -> QuerySet[Document]:
+    """A few documents, each with its `opening` words and the `visible` annotations, without their snapshots."""
+    visible = access.annotations_visible(user, project).select_related("annotator").defer("snapshot").order_by("pk")
+    documents = progress.with_progress(project).filter(pk__in=ids).annotate(opening=Left("text", 200))
+    return documents.prefetch_related(Prefetch("annotations", visible, to_attr="visible")).order_by("pk")
+
+
+def losses(*, project: Project, document: Document | None = None) -> dict[str, int]:
+    """What deleting the project, or one of its documents, takes with it."""
+    annotations = (document or project).annotations.exclude(kind=Kind.PROPOSAL)
+    counts = {
+        "documents": 1 if document else project.documents.count(),
+        "submitted annotations": annotations.finished().filter(kind=Kind.WORK).count(),
+        "gold annotations": annotations.finished().filter(kind=Kind.GOLD).count(),
+        "unfinished or skipped annotations": annotations.exclude(status=Annotation.Status.SUBMITTED).count(),
+        "logged edits": Edit.objects.filter(annotation__in=annotations).count(),
+    }
+    if document is None:
+        counts["trained models"] = project.versions.count()
+    return counts
+
+
+def delete_documents(*, project: Project, ids: Collection[int]) -> None:
+    project.documents.filter(pk__in=ids).only("pk").delete()

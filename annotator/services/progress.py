@@ -1,0 +1,65 @@
+"""How far each document has come. Counters on the document spare lists and queues from reading annotations."""
+
+from django.db.models import Case, Count, Exists, F, OuterRef, Q, QuerySet, Subquery, TextChoices, Value, When
+from django.db.models.expressions import Combinable
+from django.db.models.functions import Coalesce
+
+from annotator.models import Annotation, Document, Kind, Project
+from inference.corpus import Layers
+
+
+class State(TextChoices):
+    NEW = "new", "Not started"
+    UNDER_WAY = "under-way", "Under way"
+    ANNOTATED = "annotated", "Annotated"
+    TO_ADJUDICATE = "to-adjudicate", "Ready to adjudicate"
+    GOLD = "gold", "Gold"
+
+
+def recount(documents: QuerySet[Document]) -> None:
+    """Bring the counters in line. Once segments are settled, only work on the order counts."""
+    own = Annotation.objects.filter(document=OuterRef("pk"))
+    gold = own.filter(kind=Kind.GOLD, status=Annotation.Status.SUBMITTED)
+    work = own.filter(kind=Kind.WORK).exclude(status=Annotation.Status.SKIPPED)
+    settled = Exists(gold.filter(layers=Layers.SEGMENTS))
+
+    def count(annotations: QuerySet[Annotation]) -> Case:
+        ordering = annotations.filter(layers=Layers.ORDER)
+        return Case(When(settled, then=_count(ordering)), default=_count(annotations))
+
+    documents.update(
+        settled=settled,
+        has_gold=Exists(gold.exclude(layers=Layers.SEGMENTS)),
+        taken=count(work),
+        submitted=count(work.filter(status=Annotation.Status.SUBMITTED)),
+    )
+
+
+def with_progress(project: Project) -> QuerySet[Document]:
+    """The project's documents, each with the number of annotators `wanted` and its `state`."""
+    wanted: Combinable = Value(project.annotators_per_document)
+    if project.annotators_per_document == 1:
+        wanted = Case(When(double_draw__lt=project.double_share, then=2), default=1)
+    complete = Q(submitted__gte=F("wanted")) & Q(submitted=F("taken"))
+    state = Case(
+        When(has_gold=True, then=Value(State.GOLD)),
+        When(taken=0, settled=False, then=Value(State.NEW)),
+        When(complete, submitted=1, then=Value(State.ANNOTATED)),
+        When(complete, then=Value(State.TO_ADJUDICATE)),
+        default=Value(State.UNDER_WAY),
+    )
+    return project.documents.annotate(wanted=wanted).annotate(state=state)
+
+
+def with_places(project: Project) -> QuerySet[Document]:
+    """Documents that need another annotator."""
+    return with_progress(project).filter(has_gold=False, taken__lt=F("wanted"))
+
+
+def count_states(project: Project) -> dict[State, int]:
+    counts = dict(with_progress(project).values_list("state").annotate(Count("pk")))  # type: ignore[misc]
+    return {state: counts.get(state, 0) for state in State}
+
+
+def _count(annotations: QuerySet[Annotation]) -> Coalesce:
+    return Coalesce(Subquery(annotations.values("document").annotate(total=Count("pk")).values("total")), 0)

@@ -1,0 +1,44 @@
+"""The tabs of a project, by role."""
+
+from contextlib import suppress
+from typing import Any, NamedTuple
+
+from django import template
+from django.urls import NoReverseMatch, reverse
+
+from annotator.models import Project, Role
+from annotator.services import access
+
+register = template.Library()
+
+TABS = [
+    ("project", "Overview", Role.ANNOTATOR),
+    ("documents", "Documents", Role.ANNOTATOR),
+    ("guidelines", "Guidelines", Role.ANNOTATOR),
+    ("agreement", "Agreement", Role.ADJUDICATOR),
+    ("members", "Members", Role.MANAGER),
+    ("models", "Models", Role.MANAGER),
+    ("import", "Import", Role.MANAGER),
+    ("export", "Export", Role.MANAGER),
+    ("jobs", "Jobs", Role.MANAGER),
+    ("project-settings", "Settings", Role.MANAGER),
+]
+
+
+class Tab(NamedTuple):
+    label: str
+    url: str
+    current: bool
+
+
+@register.simple_tag(takes_context=True)
+def project_tabs(context: dict[str, Any], project: Project) -> list[Tab]:
+    request = context["request"]
+    role = access.role_in(request.user, project)
+    urls = {}
+    for name, label, least in TABS:
+        with suppress(NoReverseMatch):
+            if role and role.includes(least):
+                urls[label] = reverse(name, args=[project.pk])
+    current = max((url for url in urls.values() if request.path.startswith(url)), key=len, default=None)
+    return [Tab(label, url, url == current) for label, url in urls.items()]

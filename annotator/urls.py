@@ -1,0 +1,33 @@
+"""Every route. Each area lists its own beside its views."""
+
+from django.contrib import admin
+from django.urls import URLResolver, include, path
+
+AREAS = [
+    "accounts",
+    "projects",
+    "members",
+    "documents",
+    "work",
+    "editor",
+    "importing",
+    "exporting",
+    "agreement",
+    "adjudication",
+    "learning",
+    "jobs",
+    "reference",
+]
+
+
+def _routes(package: str) -> list[URLResolver]:
+    return [path("", include(f"annotator.{package}.{area}")) for area in AREAS]
+
+
+urlpatterns = [
+    *_routes("views"),
+    path("", include("annotator.views.health")),
+    path("api/v1/", include((_routes("api"), "api"))),
+    path("admin/", admin.site.urls),
+]
+handler500 = "annotator.views.faults.server_error"

@@ -1,0 +1,1 @@
+"""Pages. Each module holds one area and its routes."""

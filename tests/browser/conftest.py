@@ -1,0 +1,75 @@
+import os
+
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+from django.conf import settings
+from playwright.sync_api import expect, sync_playwright
+
+from benchmarks import chromium
+
+expect.set_options(timeout=15_000)
+
+
+# Playwright's event loop must be gone before other packages' tests run their own.
+@pytest.fixture(scope="module")
+def browser():
+    # Django mistakes that loop for an async view's.
+    os.environ["DJANGO_ALLOW_ASYNC_UNSAFE"] = "1"
+    with sync_playwright() as playwright:
+        browser = chromium.launch(playwright)
+        yield browser
+        browser.close()
+
+
+@pytest.fixture
+def new_page(browser, live_server):
+    """Opens pages that share no cookies. A script error or a breach of the content policy fails the test."""
+    contexts, faults = [], []
+
+    def note(message):
+        # Tests provoke refusals on purpose, and the browser logs each one.
+        if message.type == "error" and not message.text.startswith("Failed to load resource"):
+            faults.append(message.text)
+
+    def open_page(**options):
+        context = browser.new_context(base_url=live_server.url, viewport={"width": 1280, "height": 720}, **options)
+        context.on("weberror", lambda error: faults.append(error.error.stack))
+        context.on("console", note)
+        contexts.append(context)
+        return context.new_page()
+
+    yield open_page
+    for context in contexts:
+        context.close()
+    assert faults == []
+
+
+@pytest.fixture
+def page(new_page):
+    return new_page()
+
+
+@pytest.fixture
+def visit(new_page, live_server, signed_in):
+    def open_as(user, path, **options):
+        page = new_page(**options)
+        session = signed_in(user).cookies[settings.SESSION_COOKIE_NAME]
+        page.context.add_cookies([{"name": session.key, "value": session.value, "url": live_server.url}])
+        page.goto(path)
+        return page
+
+    return open_as
+
+
+@pytest.fixture
+def assert_accessible():
+    def check(page):
+        violations = Axe().run(page).response["violations"]
+        serious = [
+            (violation["id"], [node["html"] for node in violation["nodes"]])
+            for violation in violations
+            if violation["impact"] in ("serious", "critical")
+        ]
+        assert serious == [], page.url
+
+    return check
