@@ -1,0 +1,52 @@
+"""An HTTP client that costs little, since it shares the processors with the server that it measures."""
+
+import gzip
+import http.client
+import json
+from typing import Any, NamedTuple, Self
+
+CSRF_TOKEN = "b" * 32  # Django asks only that the cookie and the header agree.
+
+
+class Reply(NamedTuple):
+    status: int
+    headers: http.client.HTTPMessage
+    body: bytes
+
+    def json(self) -> Any:
+        return json.loads(self.body)
+
+
+class Client:
+    """One kept-open connection, signed in by a session cookie as a browser would be."""
+
+    def __init__(self, port: int, session: str = "") -> None:
+        self.connection = http.client.HTTPConnection("127.0.0.1", port, timeout=120)
+        self.headers = {
+            "Accept-Encoding": "gzip",
+            "Content-Type": "application/json",
+            "Cookie": f"csrftoken={CSRF_TOKEN}; sessionid={session}",
+            "X-CSRFToken": CSRF_TOKEN,
+        }
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self.connection.close()
+
+    def request(self, method: str, path: str, data: Any = None, headers: dict[str, str] | None = None) -> Reply:
+        body = data if data is None or isinstance(data, bytes) else json.dumps(data).encode()
+        self.connection.request(method, path, body, self.headers | (headers or {}))
+        response = self.connection.getresponse()
+        content = response.read()
+        if response.headers["Content-Encoding"] == "gzip":
+            content = gzip.decompress(content)
+        return Reply(response.status, response.headers, content)
+
+    def api(self, method: str, path: str, data: Any = None) -> Any:
+        """Call a route that is expected to succeed."""
+        reply = self.request(method, f"/api/v1/{path}", data)
+        if reply.status >= 300:
+            raise RuntimeError(f"{method} {path} gave {reply.status}: {reply.body[:500]!r}")
+        return reply.json()

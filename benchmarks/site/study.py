@@ -1,0 +1,49 @@
+"""Fill a new site with a project whose annotators are signed in and have drafts to work on."""
+
+import json
+import os
+import sys
+from typing import Any
+
+from benchmarks.site.documents import document, write_corpus
+from benchmarks.site.server import Site
+
+PROJECT, MANAGER, PASSWORD = "Load", "manager", "a made-up password"
+
+
+def create(site: Site, annotators: int, drafts_each: int = 5) -> dict[str, Any]:
+    """Give the project's id, the manager's session, and each annotator's session and annotation ids."""
+    names = [f"annotator-{number}" for number in range(annotators)] * drafts_each
+    documents = [document(number, [name], "draft") for number, name in enumerate(names)]
+    site.run("import_corpus", PROJECT, write_corpus(site.home.with_name(f"{site.home.name}.json"), documents))
+    return dict(json.loads(site.python("-m", __name__).stdout))
+
+
+def _sign_everyone_in() -> dict[str, Any]:
+    from django.test import Client
+
+    from annotator.models import Membership, Project, User
+    from annotator.services import database
+
+    def session(user: User) -> str:
+        client = Client()
+        client.force_login(user)
+        return client.cookies["sessionid"].value
+
+    database.prepare()
+    project = Project.objects.get(name=PROJECT)
+    manager = User.objects.create_superuser(MANAGER, password=PASSWORD)
+    User.objects.update(password=manager.password, is_active=True)
+    annotators = []
+    for user in User.objects.exclude(pk=manager.pk):
+        Membership.objects.get_or_create(project=project, user=user)
+        annotators.append({"session": session(user), "annotations": [*user.annotations.values_list("pk", flat=True)]})
+    return {"project": project.pk, "manager": session(manager), "annotators": annotators}
+
+
+if __name__ == "__main__":
+    import django
+
+    os.environ["DJANGO_SETTINGS_MODULE"] = "annotator.settings"
+    django.setup()
+    json.dump(_sign_everyone_in(), sys.stdout)
