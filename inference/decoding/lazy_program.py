@@ -2,22 +2,22 @@
 
 Every pair starts at its own best relation. Constraints that this breaks go into a linear program, with the pairs
 that they name, and it is solved again from the last basis until none is broken. An optimum of some constraints that
-happens to meet all of them is the optimum of all. Integrality is asked for only if that optimum is fractional.
+happens to meet all of them is the optimum of all. Branching starts only if that optimum is fractional.
 """
 
-import time
+from contextlib import suppress
 
 import numpy as np
 from numpy.typing import NDArray
 
 from inference.decoding import greedy
-from inference.decoding.problem import BACKWARD, FORWARD, NULL, Problem, Solution
-from inference.decoding.relaxation import Relaxation
-from inference.graph.matrices import from_matrix
+from inference.decoding.problem import Problem, Solution
+from inference.decoding.relaxation import Exhausted, Relaxation
+from inference.graph.matrices import BACKWARD, FORWARD, NULL, from_matrix
+from inference.graph.order import Edge
 
-# These bound memory. Past either, the answer is a greedy one and is marked as not optimal.
+# This bounds memory. Past it, the answer is a greedy one and is marked as not optimal.
 MAX_SEGMENTS = 1_000
-MAX_ROWS = 400_000
 
 ROWS_PER_ROUND = 4_000
 TOLERANCE = 1e-6
@@ -31,18 +31,58 @@ def solve(problem: Problem, deadline: float) -> Solution:
     worth = np.where(allowed, gain, -np.inf)
     # Between two equally good directions, the reading order wins.
     wins = np.where(np.tri(len(problem), dtype=bool), worth > worth.T, worth >= worth.T)
-    relaxation = Relaxation(gain, problem.required, allowed, problem.required | wins & (worth > 0))
-    while True:
-        values = relaxation.values
-        triples, lone = _broken_triples(values, gain), _lone_segments(problem, values)
+    relaxation = Relaxation(gain, problem.required, allowed, problem.required | wins & (worth > 0), deadline)
+    return _search(problem, relaxation)
+
+
+def _search(problem: Problem, relaxation: Relaxation) -> Solution:
+    """Branch and bound, depth first. Most documents end at the root.
+
+    HiGHS's own integer solver starts cold for each new row, and overruns its time limit by seconds.
+    """
+    root, best, to_beat = None, None, -np.inf
+    # A branch holds some indicators at 0 or 1, and cannot score above its parent.
+    branches: list[tuple[float, dict[Edge, int]]] = [(np.inf, {})]
+    with suppress(Exhausted):
+        while branches:
+            bound, held = branches.pop()
+            if bound <= to_beat or not _tighten(problem, relaxation, held, to_beat):
+                continue
+            values = relaxation.values.copy()
+            root = values if root is None else root
+            if (pair := _fractional_pair(values, relaxation.gain)) is None:
+                best, to_beat = values, relaxation.objective + TOLERANCE / 100
+            else:
+                nearer = round(values[pair])
+                branches += [(relaxation.objective, held | {pair: value}) for value in (1 - nearer, nearer)]
+        if best is not None:
+            return Solution(from_matrix(best > 0.5), optimal=True)
+    unfinished = [values for values in (root, best) if values is not None] or [relaxation.values]
+    return Solution(greedy.rounded(problem, *unfinished), optimal=False)
+
+
+def _fractional_pair(values: NDArray[np.float64], gain: NDArray[np.float64]) -> Edge | None:
+    """The undecided indicator with the most at stake."""
+    doubt = np.abs(values - values.round())
+    fractional = doubt > 10 * TOLERANCE
+    if not fractional.any():
+        return None
+    return divmod(int(np.where(fractional, doubt * np.abs(gain), -1).argmax()), len(values))
+
+
+def _tighten(problem: Problem, relaxation: Relaxation, held: dict[Edge, int], to_beat: float) -> bool:
+    """Add rows until the optimum breaks none. False if this branch cannot score above `to_beat`."""
+    if held:
+        relaxation.hold(held)
+    stale = bool(held)
+    while not stale or (relaxation.solve() and relaxation.objective > to_beat):
+        triples, lone = _broken_triples(relaxation.values, relaxation.gain), _lone_segments(problem, relaxation.values)
         if not len(triples) and not len(lone):
-            if np.abs(values - values.round()).max(initial=0) < 10 * TOLERANCE:
-                return Solution(from_matrix(values > 0.5), optimal=True)
-            relaxation.require_integers()
+            return True
         relaxation.add_transitivity(triples)
         relaxation.add_connectivity(lone)
-        if relaxation.rows > MAX_ROWS or not relaxation.solve(deadline - time.monotonic()):
-            return Solution(greedy.rounded(problem, relaxation.values), optimal=False)
+        stale = True
+    return False
 
 
 def _gains(problem: Problem) -> NDArray[np.float64]:

@@ -9,12 +9,11 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from inference.errors import CycleError, InputError
-from inference.graph.matrices import relation_codes, to_matrix
+from inference.graph.matrices import BACKWARD, FORWARD, NULL, relation_codes, to_matrix
 from inference.graph.order import RELATIONS, Edge, Order, Relation
 
 # Each value is a Relation, its name, or its index on the last axis of the scores.
 Fixed = Mapping[Edge, Relation | str | int]
-FORWARD, BACKWARD, NULL = range(3)
 
 
 class Solution(NamedTuple):
@@ -58,6 +57,12 @@ class Problem:
         partners = ~self.apart & ~(has_later & has_earlier)
         np.fill_diagonal(partners, False)
         return has_later | has_earlier | partners.any(axis=1)
+
+
+def typical_size(values: NDArray[np.floating]) -> float:
+    """What to divide an objective by, since solvers' tolerances are absolute. Outliers do not move it."""
+    sizes = np.abs(values[values != 0])
+    return float(np.partition(sizes, len(sizes) // 2)[len(sizes) // 2]) if len(sizes) else 1.0
 
 
 def _check_scores(given: ArrayLike) -> NDArray[np.floating]:

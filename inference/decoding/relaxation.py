@@ -1,27 +1,44 @@
 """A linear program in HiGHS that grows. A pair of segments gets its columns when a row first names it."""
 
+import time
 from functools import cached_property
 from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
 
+from inference.decoding.problem import typical_size
+from inference.graph.order import Edge
+
 if TYPE_CHECKING:
     import highspy
+
+MAX_ROWS = 400_000
+
+
+class Exhausted(Exception):
+    """The solver ran out of time or room."""
 
 
 class Relaxation:
     """`values[i, j]` is the indicator of i → j. Null is whatever the two directions leave of 1."""
 
     def __init__(
-        self, gain: NDArray[np.float64], lower: NDArray[np.bool_], upper: NDArray[np.bool_], start: NDArray[np.bool_]
+        self,
+        gain: NDArray[np.float64],
+        lower: NDArray[np.bool_],
+        upper: NDArray[np.bool_],
+        start: NDArray[np.bool_],
+        deadline: float,
     ) -> None:
         self.gain, self.lower, self.upper = gain, lower, upper
         self.values = start.astype(float)
-        self.rows = 0
+        # The score of `values` above all-null, in the solver's scale, once solved.
+        self.objective = 0.0
+        self._deadline = deadline
         self._column = np.full(gain.shape, -1, dtype=np.int32)
         self._columns = 0
-        self._integral = False
+        self._held: dict[Edge, int] = {}
 
     def add_transitivity(self, triples: NDArray[np.intp]) -> None:
         """Thesis 5.4, for each row of (i, j, k)."""
@@ -36,27 +53,32 @@ class Relaxation:
             columns = np.concatenate([outgoing, self._column[others, segment]])
             self._add_rows(columns[None], [1] * len(columns), 1, np.inf)
 
-    def require_integers(self) -> None:
-        self._integral = True
+    def hold(self, held: dict[Edge, int]) -> None:
+        """Hold some indicators at 0 or 1, and free those held before."""
+        for pair in self._held.keys() - held.keys():
+            self._highs.changeColBounds(self._column[pair], float(self.lower[pair]), float(self.upper[pair]))
+        for pair, value in held.items() - self._held.items():
+            self._highs.changeColBounds(self._column[pair], value, value)
+        self._held = held
 
-    def solve(self, seconds: float) -> bool:
-        """Update `values`, and say whether they are optimal for the rows so far."""
-        import highspy
+    def solve(self) -> bool:
+        """Move `values` to the optimum, or return False if there is none. Raises `Exhausted`."""
+        from highspy import HighsModelStatus
 
-        if seconds <= 0:
-            return False
-        highs = self._highs
-        if self._integral:
-            count = self._columns
-            highs.changeColsIntegrality(count, np.arange(count, dtype=np.int32), np.ones(count, dtype=np.uint8))
-        # The simplex solver's clock runs on from earlier solves; the integer solver's starts again.
-        highs.setOptionValue("time_limit", seconds + (0 if self._integral else highs.getRunTime()))
+        highs, seconds = self._highs, self._deadline - time.monotonic()
+        if seconds <= 0 or highs.getNumRow() > MAX_ROWS:
+            raise Exhausted
+        # The solver's clock runs on from earlier solves.
+        highs.setOptionValue("time_limit", highs.getRunTime() + seconds)
         highs.run()
-        solution = highs.getSolution()
-        if solution.value_valid:
-            present = self._column >= 0
-            self.values[present] = np.array(solution.col_value)[self._column[present]]
-        return highs.getModelStatus() == highspy.HighsModelStatus.kOptimal
+        if highs.getModelStatus() == HighsModelStatus.kInfeasible:
+            return False
+        if highs.getModelStatus() != HighsModelStatus.kOptimal:
+            raise Exhausted
+        present = self._column >= 0
+        self.values[present] = np.array(highs.getSolution().col_value)[self._column[present]]
+        self.objective = -highs.getObjectiveValue() - float(self._cost[~present] @ self.values[~present])
+        return True
 
     @cached_property
     def _highs(self) -> "highspy.Highs":
@@ -65,14 +87,11 @@ class Relaxation:
         highs = highspy.Highs()
         highs.setOptionValue("output_flag", False)
         highs.setOptionValue("presolve", "off")
-        highs.setOptionValue("mip_rel_gap", 0.0)
         return highs
 
     @cached_property
     def _cost(self) -> NDArray[np.float64]:
-        """The solver minimises, and its tolerances are absolute, so a typical cost is scaled to 1."""
-        sizes = np.abs(self.gain[self.gain != 0])
-        return -self.gain / (np.partition(sizes, len(sizes) // 2)[len(sizes) // 2] if len(sizes) else 1)
+        return -self.gain / typical_size(self.gain)
 
     def _columns_of(self, sources: NDArray[np.intp], targets: NDArray[np.intp]) -> NDArray[np.int32]:
         named = np.zeros(self.gain.shape, dtype=bool)
@@ -95,4 +114,3 @@ class Relaxation:
         self._highs.addRows(
             count, *bounds, columns.size, starts, columns.ravel(), np.tile(weights, count).astype(float)
         )
-        self.rows += count

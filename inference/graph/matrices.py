@@ -5,6 +5,9 @@ from numpy.typing import NDArray
 
 from inference.graph.order import Order
 
+# Indices into `RELATIONS`.
+FORWARD, BACKWARD, NULL = range(3)
+
 
 def to_matrix(order: Order) -> NDArray[np.bool_]:
     """`matrix[i, j]` says that segment i starts before segment j.

@@ -3,13 +3,14 @@
 An operation names segments by their start offsets, which stay put while other segments are cut or merged.
 """
 
+import re
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 from enum import StrEnum
 from itertools import pairwise
 from typing import Any, TypeVar
 
-from inference.errors import InputError
+from inference.errors import CycleError, InputError
 from inference.graph import edits
 from inference.graph.annotation import Annotation
 from inference.graph.draft import Draft, Note
@@ -29,7 +30,7 @@ def apply(draft: Draft, operation: Operation) -> Draft:
     >>> apply(cut, {"type": "move", "segments": [9], "placement": "before", "anchor": 0}).annotation.edges
     ((1, 0),)
     """
-    name = operation.get("type")
+    name = operation.get("type") if isinstance(operation, Mapping) else None
     if not isinstance(name, str) or name not in OPERATIONS:
         raise InputError(f"Unknown operation type {name!r}.")
     return OPERATIONS[name](draft, _Fields(draft.annotation, operation))
@@ -53,6 +54,12 @@ class _Fields:
         if not isinstance(starts, list) or len(found := {self._segment(name, start) for start in starts}) < at_least:
             raise InputError(f'"{name}" must list the start offsets of at least {at_least} segments.')
         return sorted(found)
+
+    def edges(self, name: str = "edges") -> list[Edge]:
+        edges = self.operation.get(name)
+        if not isinstance(edges, list) or not all(isinstance(edge, list) and len(edge) == 2 for edge in edges):
+            raise InputError(f'"{name}" must list [earlier, later] pairs of start offsets.')
+        return [(self._segment(name, earlier), self._segment(name, later)) for earlier, later in edges]
 
     def choice(self, name: str, choices: type[Choice]) -> Choice:
         if self.operation.get(name) not in list(choices):
@@ -123,6 +130,16 @@ def _chain(draft: Draft, fields: _Fields) -> Draft:
     return _state(draft, edits.chain(draft.annotation, segments), pairwise(segments))
 
 
+def _settle(draft: Draft, fields: _Fields) -> Draft:
+    """Draw the graph anew as `edges`, stating how `segment` stands to `others`: an adjudicator's answer."""
+    subject, others = fields.segment("segment"), fields.segments("others")
+    try:
+        annotation = draft.annotation.with_edges(fields.edges())
+    except CycleError:
+        raise InputError('"edges" must not form a cycle.') from None
+    return _state(draft, annotation, [(subject, other) for other in others])
+
+
 def _release(draft: Draft, fields: _Fields) -> Draft:
     """Release the pin on one boundary (`offset`), the pins among or of some `segments`, or with neither, all."""
     if "offset" in fields.operation:
@@ -142,6 +159,8 @@ def _note(draft: Draft, fields: _Fields) -> Draft:
         raise InputError('"target" must be "segment" or "boundary".')
     if not isinstance(text, str) or len(text) > MAX_NOTE_CHARACTERS:
         raise InputError(f"A note must be text of at most {MAX_NOTE_CHARACTERS:,} characters.")
+    if re.search(r"[\x00\ud800-\udfff]", text):  # Neither UTF-8 files nor PostgreSQL can hold these.
+        raise InputError("A note cannot hold a null character or half of a surrogate pair.")
     notes = [note for note in draft.notes if (note.offset, note.target) != (offset, target)]
     if text.strip():
         notes.append(Note(offset, target, text.strip()))
@@ -158,6 +177,7 @@ OPERATIONS: dict[str, Callable[[Draft, _Fields], Draft]] = {
     "relate": _relate,
     "move": _move,
     "chain": _chain,
+    "settle": _settle,
     "release": _release,
     "note": _note,
 }

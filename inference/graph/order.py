@@ -101,8 +101,9 @@ class Order:
         for segment, later in enumerate(self.later):
             implied, unseen = 0, later
             while unseen:
-                lowest = unseen & -unseen
-                implied |= self.later[lowest.bit_length() - 1]
-                unseen &= ~(implied | lowest)
+                # From both ends, so that a chain takes one step whichever way it runs.
+                first, last = (unseen & -unseen).bit_length() - 1, unseen.bit_length() - 1
+                implied |= self.later[first] | self.later[last]
+                unseen &= ~(implied | 1 << first | 1 << last)
             edges.extend((segment, successor) for successor in members(later & ~implied))
         return tuple(edges)
