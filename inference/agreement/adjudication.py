@@ -1,0 +1,148 @@
+"""The differences that an adjudicator has still to settle, as questions for the editor's review.
+
+They are worked out from the draft as it stands, so the adjudicator can mix answers with ordinary edits, and undo
+either. A pin marks what is settled, and no answer undoes one.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from itertools import chain, islice
+
+import numpy as np
+from numpy.typing import NDArray
+
+from inference.agreement.differences import causes, describe_place, disputed_cuts, in_words, relations_over
+from inference.corpus import Layers
+from inference.graph.annotation import Annotation
+from inference.graph.draft import Draft
+from inference.graph.growth import grow
+from inference.graph.matrices import FORWARD, NULL, from_matrix, relation_codes, to_matrix
+from inference.graph.order import Order
+from inference.graph.questions import Choice, Question
+
+# Each answer holds a whole graph, so a long document's lesser questions wait for the first ones to be answered.
+MAX_ORDER_QUESTIONS = 40
+ANSWER_KEYS = "123456789"
+KEEP_KEY = "0"
+
+
+def open_differences(
+    draft: Draft, annotations: Mapping[str, Annotation], layers: Layers = Layers.BOTH
+) -> list[Question]:
+    """`annotations` are by annotator. Cuts come first, since a cut changes more pairs than a segment's place can."""
+    if not annotations:
+        return []
+    questions: list[Question] = []
+    if layers != Layers.ORDER:
+        questions += _cut_questions(draft, annotations)
+    if layers != Layers.SEGMENTS:
+        questions += islice(_OrderDispute(draft, annotations).questions(), MAX_ORDER_QUESTIONS)
+    return sorted(questions, key=lambda question: -question.weight)
+
+
+def _cut_questions(draft: Draft, annotations: Mapping[str, Annotation]) -> Iterator[Question]:
+    current, cuts = draft.annotation, {name: set(annotation.cuts) for name, annotation in annotations.items()}
+    codes = {name: relation_codes(annotation.order) for name, annotation in annotations.items()}
+    for offset in disputed_cuts(list(annotations.values())):
+        if offset in draft.pins.cuts or offset in draft.pins.joins:
+            continue
+        index = current.index_at(offset)
+        is_cut = current.segments[index].start == offset
+        cutters = [name for name in annotations if offset in cuts[name]]
+        others = [name for name in annotations if name not in cutters]
+        cut = {"type": "confirm" if is_cut else "split", "offset": offset}
+        join = {"type": "merge" if is_cut else "confirm", "offset": offset}
+        # A cut makes a pair with every segment, and matters more the further apart it lets its two sides go.
+        sides = ((codes[name], annotations[name].index_at(offset)) for name in cutters)
+        apart = max(int((table[second] != table[second - 1]).sum()) for table, second in sides)
+        yield Question(
+            prompt="Does a new segment start here?",
+            choices=(
+                Choice(ANSWER_KEYS[0], f"Cut, as {in_words(cutters)} did", cut, current=is_cut),
+                Choice(ANSWER_KEYS[1], f"No cut, as {in_words(others)} had it", join, current=not is_cut),
+            ),
+            weight=len(current.segments) + apart,
+            offset=offset,
+        )
+
+
+class _OrderDispute:
+    """The draft's pairs, sorted into those still open and those that every answer must leave as they are."""
+
+    def __init__(self, draft: Draft, annotations: Mapping[str, Annotation]) -> None:
+        self.current = current = draft.annotation
+        self.starts = [segment.start for segment in current.segments]
+        self.views = {name: relations_over(current, annotation) for name, annotation in annotations.items()}
+        # An annotator has a say only on the segments that they began in the same place.
+        self.has = {
+            name: np.isin(self.starts, [segment.start for segment in annotation.segments])
+            for name, annotation in annotations.items()
+        }
+        drawn = relation_codes(current.order)
+        first_view = next(iter(self.views.values()))
+        heard, objected, split = (np.zeros(drawn.shape, dtype=bool) for _ in range(3))
+        for name, view in self.views.items():
+            say = np.outer(self.has[name], self.has[name])
+            heard |= say
+            objected |= say & (view != drawn)
+            split |= view != first_view
+        common = np.logical_and.reduce(list(self.has.values()))
+        # Where all agree and the draft differs, the adjudicator has overruled them.
+        undecided = ~_pinned(draft) & (split | ~np.outer(common, common))
+        self.open = undecided & objected
+        firm = ~(self.open | undecided & ~heard)
+        self.ordered = _closed(firm & (drawn == FORWARD))
+        self.unordered = firm & (drawn == NULL)
+        # Order that is drawn but not settled stays for as long as the answers allow.
+        self.loose = [(a, b, FORWARD) for a, b in np.argwhere((drawn == FORWARD) & ~self.ordered).tolist()]
+        self.open &= ~(self.ordered | self.ordered.T)
+
+    def questions(self) -> Iterator[Question]:
+        for segment, partners in causes(self.open):
+            answers: dict[Order, list[str]] = defaultdict(list)
+            for name, view in self.views.items():
+                own = [other for other in partners if self.has[name][segment] and self.has[name][other]]
+                if own:
+                    wishes = [(segment, other, int(view[segment, other])) for other in own]
+                    answers[grow(self.ordered, self.unordered, chain(wishes, self.loose))].append(name)
+            # Earlier answers may have left this one no freedom.
+            if answers.keys() != {self.current.order}:
+                yield self._question(segment, partners, answers)
+
+    def _question(self, segment: int, partners: list[int], answers: dict[Order, list[str]]) -> Question:
+        ranked = sorted(answers.items(), key=lambda answer: -len(answer[1]))
+        choices = [
+            self._choice(key, f"As {in_words(names)}", order, segment, partners)
+            for key, (order, names) in zip(ANSWER_KEYS, ranked, strict=False)
+        ]
+        if not any(choice.current for choice in choices):
+            choices.append(self._choice(KEEP_KEY, "As drawn now", self.current.order, segment, partners))
+        affected = "1 pair" if len(partners) == 1 else f"{len(partners)} pairs"
+        return Question(
+            prompt=f"Where does segment {segment + 1} go? It affects {affected}.",
+            choices=tuple(choices),
+            weight=len(partners),
+            segments=(self.starts[segment],),
+        )
+
+    def _choice(self, key: str, source: str, order: Order, segment: int, partners: list[int]) -> Choice:
+        result = self.current.with_edges(order.reduction())
+        operation = {
+            "type": "settle",
+            "segment": self.starts[segment],
+            "others": [self.starts[other] for other in partners],
+            "edges": [[self.starts[earlier], self.starts[later]] for earlier, later in result.edges],
+        }
+        return Choice(key, f"{source}: {describe_place(result, segment)}", operation, order == self.current.order)
+
+
+def _pinned(draft: Draft) -> NDArray[np.bool_]:
+    pinned = np.eye(len(draft.annotation.segments), dtype=bool)
+    for first, second in draft.pins.fixed_relations(draft.annotation):
+        pinned[first, second] = pinned[second, first] = True
+    return pinned
+
+
+def _closed(edges: NDArray[np.bool_]) -> NDArray[np.bool_]:
+    """The transitive closure. Nearly all of it is there already, so the reduction is a short way to say it."""
+    return to_matrix(Order.from_edges(len(edges), from_matrix(edges).reduction()))
