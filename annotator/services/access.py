@@ -38,6 +38,16 @@ def can_create_projects(user: Visitor) -> bool:
     return user.is_staff or user.is_superuser or signed_in(user).memberships.filter(role=Role.MANAGER).exists()
 
 
+def require_project_creator(user: Visitor) -> User:
+    if not can_create_projects(user):
+        raise PermissionDenied("Only site staff and those who manage a project can create one.")
+    return signed_in(user)
+
+
+def get_membership(user: Visitor, project_id: int, member_id: int) -> Membership:
+    return get_object_or_404(get_project(user, project_id, Role.MANAGER).memberships, pk=member_id)
+
+
 def get_project(user: Visitor, project_id: int, role: Role = Role.ANNOTATOR) -> Project:
     project = get_object_or_404(Project, pk=project_id)
     _require(user, project, role)

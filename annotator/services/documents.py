@@ -1,12 +1,15 @@
 """Finding and deleting a project's documents."""
 
 from collections.abc import Collection
+from typing import Any
 
+from django.core.exceptions import PermissionDenied
 from django.db.models import Prefetch, Q, QuerySet, TextChoices
 from django.db.models.functions import Left
 
 from annotator.models import Annotation, Document, Edit, Kind, Project, Role, User
 from annotator.services import access, progress, work
+from annotator.services.errors import ConflictError
 
 
 class OwnState(TextChoices):
@@ -17,17 +20,18 @@ class OwnState(TextChoices):
     SUBMITTED = "submitted", "Mine, submitted"
 
 
-class Flag(TextChoices):
-    SKIPPED = "skipped", "Skipped by someone"
+SKIPPED = "skipped"
+FILTERS = [*OwnState.choices, *progress.State.choices, (SKIPPED, "Skipped by someone")]
 
 
-def filters_for(*, project: Project, user: User) -> list[tuple[str, str]]:
-    reviewing = progress.State.choices + Flag.choices if access.has_role(user, project, Role.ADJUDICATOR) else []
-    return [(value, str(label)) for value, label in OwnState.choices + reviewing]
+def filters_for(*, project: Project, user: User) -> list[tuple[str, Any]]:
+    return FILTERS if access.has_role(user, project, Role.ADJUDICATOR) else OwnState.choices
 
 
 def find(*, project: Project, user: User, search: str = "", show: str = "", annotator: str = "") -> QuerySet[Document]:
     """Documents in the order they were added. `show` is one of `filters_for`."""
+    if show and show not in dict(filters_for(project=project, user=user)):
+        raise PermissionDenied("Only adjudicators and managers see how far others have come.")
     documents = (
         work.open_to(project=project, user=user) if show == OwnState.AVAILABLE else progress.with_progress(project)
     )
@@ -35,7 +39,7 @@ def find(*, project: Project, user: User, search: str = "", show: str = "", anno
     wanted = {
         OwnState.UNFINISHED: work.unfinished(project=project, user=user),
         OwnState.SUBMITTED: visible.filter(annotator=user, status=Annotation.Status.SUBMITTED),
-        Flag.SKIPPED: visible.filter(status=Annotation.Status.SKIPPED),
+        SKIPPED: visible.filter(status=Annotation.Status.SKIPPED),
     }
     if show in wanted:
         documents = documents.filter(pk__in=wanted[show].values("document"))
@@ -68,6 +72,14 @@ def losses(*, project: Project, document: Document | None = None) -> dict[str, i
     if document is None:
         counts["trained models"] = project.versions.count()
     return counts
+
+
+def require_confirmation(*, project: Project, document: Document | None = None, given: str | None) -> None:
+    """A script confirms a deletion by naming what it deletes."""
+    name = str(document or project)
+    if given != name:
+        message = f"This cannot be undone. To go ahead, repeat the request with `confirm` set to: {name}"
+        raise ConflictError(message, details=losses(project=project, document=document))
 
 
 def delete_documents(*, project: Project, ids: Collection[int]) -> None:

@@ -8,7 +8,7 @@ from typing import Any
 from django.contrib.auth.hashers import make_password
 from django.core.exceptions import PermissionDenied
 from django.db import transaction
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 from django.urls import reverse
 from django.utils import timezone
 
@@ -44,6 +44,10 @@ def first_admin_link() -> str | None:
 def invite(*, project: Project, role: Role, issuer: User) -> tuple[Link, str]:
     """A link for one person, and its path, which cannot be shown again."""
     return _issue(Purpose.INVITATION, project=project, role=role, issuer=issuer)
+
+
+def open_invitations(project: Project) -> QuerySet[Link]:
+    return project.invitations.filter(expires__gt=timezone.now()).select_related("issuer").order_by("pk")
 
 
 def withdraw(*, project: Project, link_id: int) -> None:

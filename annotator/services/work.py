@@ -78,8 +78,9 @@ def submit(*, annotation: Annotation, version: int) -> Annotation:
     return annotation
 
 
-def skip(*, annotation: Annotation, reason: str) -> Annotation:
+def skip(*, annotation: Annotation, user: User, reason: str) -> Annotation:
     """Give the place to someone else. What was done so far is kept."""
+    _require_author_or_manager(annotation, user)
     if not reason.strip():
         raise InputError("Say why the document is skipped, so that the manager can act on it.")
     with _turn(annotation.project, annotation):
@@ -91,13 +92,11 @@ def skip(*, annotation: Annotation, reason: str) -> Annotation:
 
 def reopen(*, annotation: Annotation, user: User) -> Annotation:
     """Return submitted or skipped work to its author."""
-    is_manager = access.has_role(user, annotation.project, Role.MANAGER)
-    if annotation.kind == Kind.PROPOSAL or not (is_manager or access.can_edit(user, annotation)):
-        raise PermissionDenied("Only its author or a manager can reopen an annotation.")
+    _require_author_or_manager(annotation, user)
     with _turn(annotation.project, annotation):
         if annotation.status in (Status.ASSIGNED, Status.DRAFT):
             return annotation
-        _check_reopening(annotation, is_manager)
+        _check_reopening(annotation, access.has_role(user, annotation.project, Role.MANAGER))
         status = Status.ASSIGNED if annotation.snapshot is None else Status.DRAFT
         _change(annotation, status, submitted_at=None, skip_reason="")
     return annotation
@@ -136,6 +135,11 @@ def _turn(project: Project, annotation: Annotation | None = None) -> Iterator[No
             changing = ["status", "version", "snapshot"]
             annotation.refresh_from_db(fields=changing, from_queryset=Annotation.objects.select_for_update())
         yield
+
+
+def _require_author_or_manager(annotation: Annotation, user: User) -> None:
+    if not (access.can_edit(user, annotation) or access.has_role(user, annotation.project, Role.MANAGER)):
+        raise PermissionDenied("Only its author or a manager can skip or reopen an annotation.")
 
 
 def _work_on(document: Document, user: User) -> Annotation | None:
@@ -185,6 +189,8 @@ def _change(annotation: Annotation, status: str, **fields: Any) -> None:
 
 def _check_reopening(annotation: Annotation, is_manager: bool) -> None:
     others = annotation.document.annotations
+    if annotation.kind == Kind.PROPOSAL:
+        raise ConflictError("A model's proposal has no author to return it to.")
     if annotation.kind == Kind.GOLD:
         if annotation.layers == Layers.SEGMENTS and others.filter(layers=Layers.ORDER).exists():
             raise ConflictError("These segments cannot change any more: people have been asked to order them.")

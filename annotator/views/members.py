@@ -5,13 +5,12 @@ from typing import Any
 from django import forms
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import redirect, render
 from django.urls import path
-from django.utils import timezone
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
-from annotator.models import Membership, Project, Role
+from annotator.models import Project, Role
 from annotator.services import access, members, people
 from inference.errors import InputError
 
@@ -56,14 +55,16 @@ def withdraw(request: HttpRequest, project_id: int, link_id: int) -> HttpRespons
 
 @require_POST
 def change_role(request: HttpRequest, project_id: int, member_id: int) -> HttpResponse:
-    membership = members.change_role(membership=_membership(request, project_id, member_id), role=_role(request))
+    membership = members.change_role(
+        membership=access.get_membership(request.user, project_id, member_id), role=_role(request)
+    )
     messages.success(request, f"{membership.user} is now {membership.role}.")
     return _back(request, membership.project)
 
 
 @require_POST
 def remove(request: HttpRequest, project_id: int, member_id: int) -> HttpResponse:
-    membership = _membership(request, project_id, member_id)
+    membership = access.get_membership(request.user, project_id, member_id)
     members.remove(membership=membership)
     messages.success(request, f"{membership.user} is no longer a member. Their annotations are kept.")
     return _back(request, membership.project)
@@ -72,7 +73,7 @@ def remove(request: HttpRequest, project_id: int, member_id: int) -> HttpRespons
 @require_POST
 @never_cache
 def password_link(request: HttpRequest, project_id: int, member_id: int) -> HttpResponse:
-    membership = _membership(request, project_id, member_id)
+    membership = access.get_membership(request.user, project_id, member_id)
     link, url = people.password_link(user=membership.user, issuer=access.signed_in(request.user))
     return _page(request, membership.project, link=link, secret=request.build_absolute_uri(url))
 
@@ -81,16 +82,12 @@ def _page(request: HttpRequest, project: Project, **extra: Any) -> HttpResponse:
     context = {
         "project": project,
         "memberships": project.memberships.select_related("user").order_by("user__username"),
-        "invitations": project.invitations.filter(expires__gt=timezone.now()).select_related("issuer").order_by("pk"),
+        "invitations": people.open_invitations(project),
         "roles": Role.choices,
         "add_form": AddForm(),
         "invite_form": RoleForm(auto_id="invite_%s"),
     }
     return render(request, "projects/members.html", context | extra)
-
-
-def _membership(request: HttpRequest, project_id: int, member_id: int) -> Membership:
-    return get_object_or_404(access.get_project(request.user, project_id, Role.MANAGER).memberships, pk=member_id)
 
 
 def _role(request: HttpRequest) -> Role:

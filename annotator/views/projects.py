@@ -2,7 +2,6 @@
 
 from django import forms
 from django.contrib import messages
-from django.core.exceptions import PermissionDenied
 from django.db.models import Count, OuterRef, Subquery
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
@@ -42,11 +41,10 @@ def home(request: HttpRequest) -> HttpResponse:
 
 
 def new_project(request: HttpRequest) -> HttpResponse:
-    if not access.can_create_projects(request.user):
-        raise PermissionDenied("Only site staff and those who manage a project can create one.")
+    user = access.require_project_creator(request.user)
     form = NewProjectForm(request.POST or None)
     if form.is_valid():
-        project = projects.create_project(manager=access.signed_in(request.user), **form.cleaned_data)
+        project = projects.create_project(manager=user, **form.cleaned_data)
         return redirect("project", project.pk)
     return render(request, "projects/new.html", {"form": form})
 

@@ -35,9 +35,10 @@ def assign(request: HttpRequest, document_id: int) -> HttpResponse:
 
 @require_POST
 def unassign(request: HttpRequest, annotation_id: int) -> HttpResponse:
-    annotation = access.get_annotation(request.user, annotation_id)
-    access.get_project(request.user, annotation.project_id, Role.MANAGER)
-    work.skip(annotation=annotation, reason=f"Taken back by {request.user}.")
+    user = access.signed_in(request.user)
+    annotation = access.get_annotation(user, annotation_id)
+    access.get_project(user, annotation.project_id, Role.MANAGER)
+    work.skip(annotation=annotation, user=user, reason=f"Taken back by {user}.")
     messages.success(request, f"The place is free again. What {annotation.annotator} did so far is kept.")
     return redirect("document", annotation.document_id)
 
