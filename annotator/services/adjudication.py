@@ -1,0 +1,80 @@
+"""Adjudication: a gold annotation that starts from what the annotators agree on. Their own work is only read."""
+
+from django.db import transaction
+from django.db.models import Exists, OuterRef, QuerySet
+
+from annotator.models import Annotation, Document, Kind, Project, User
+from annotator.services import progress
+from annotator.services.errors import ConflictError
+from inference.agreement.adjudication import open_differences
+from inference.agreement.differences import common_ground
+from inference.corpus import Layers
+from inference.graph.annotation import Annotation as Graph
+from inference.graph.draft import Draft
+from inference.graph.questions import Question
+
+
+def start(*, document: Document, user: User) -> Annotation:
+    """The document's adjudication at its present stage, begun now if nobody has begun it."""
+    with transaction.atomic():
+        document.refresh_from_db(fields=["settled"], from_queryset=Document.objects.select_for_update(no_key=True))
+        golds = document.annotations.filter(kind=Kind.GOLD)
+        if begun := (golds.exclude(layers=Layers.SEGMENTS) if document.settled else golds).last():
+            return begun
+        layers = _layers_to_settle(document)
+        work = _work_on(document, layers)
+        if not work:
+            raise ConflictError(f"{document} has no submitted work to adjudicate yet.")
+        agreed = common_ground(list(work.values()))
+        return document.annotations.create(
+            project=document.project,
+            annotator=user,
+            kind=Kind.GOLD,
+            status=Annotation.Status.DRAFT,
+            layers=layers.value,
+            snapshot=Draft(agreed.with_edges(()) if layers == Layers.SEGMENTS else agreed).to_snapshot(),
+        )
+
+
+def start_next(*, project: Project, user: User) -> Annotation | None:
+    """Go on with one's own adjudication, or begin one that nobody has."""
+    if own := project.annotations.filter(kind=Kind.GOLD, annotator=user).unfinished().order_by("pk").first():
+        return own
+    document = waiting(project=project, user=user).order_by("pk").first()
+    return start(document=document, user=user) if document else None
+
+
+def waiting(*, project: Project, user: User) -> QuerySet[Document]:
+    """Documents whose annotators have all finished, and that no other adjudicator is at work on."""
+    taken = Annotation.objects.filter(document=OuterRef("pk"), kind=Kind.GOLD).unfinished().exclude(annotator=user)
+    return progress.with_progress(project).filter(state=progress.State.TO_ADJUDICATE).exclude(Exists(taken))  # type: ignore[misc]
+
+
+def questions(annotation: Annotation) -> list[Question]:
+    """The differences that a gold annotation has still to settle, heaviest first."""
+    layers = Layers(annotation.layers)
+    return open_differences(annotation.draft, _work_on(annotation.document, layers), layers)
+
+
+def _submitted(document: Document) -> QuerySet[Annotation]:
+    return document.annotations.finished().filter(kind=Kind.WORK)
+
+
+def _layers_to_settle(document: Document) -> Layers:
+    """The document's stage, unless all its work was imported, or done under the other protocol."""
+    done = set(_submitted(document).values_list("layers", flat=True))
+    if document.settled or document.stage in done:
+        return document.stage
+    return next((layers for layers in (Layers.BOTH, Layers.ORDER) if layers in done), Layers.SEGMENTS)
+
+
+def _work_on(document: Document, layers: Layers) -> dict[str, Graph]:
+    """By annotator, the submitted work that has a say on `layers`."""
+    rows = _submitted(document).filter(layers__in={layers, Layers.BOTH}).select_related("annotator")
+    work = {row.annotator.username: row.draft.annotation for row in rows.order_by("annotator__username", "pk")}
+    if layers == Layers.ORDER and (
+        settled := document.annotations.finished().filter(kind=Kind.GOLD, layers=Layers.SEGMENTS).first()
+    ):
+        segments = settled.draft.annotation.segments
+        return {name: graph for name, graph in work.items() if graph.segments == segments}
+    return work
