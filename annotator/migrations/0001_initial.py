@@ -268,6 +268,56 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="Job",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("title", models.TextField()),
+                (
+                    "function",
+                    models.CharField(help_text="Dotted path of the function that does the work.", max_length=200),
+                ),
+                ("arguments", models.JSONField(default=dict)),
+                (
+                    "status",
+                    models.CharField(
+                        choices=[("queued", "Waiting"), ("running", "Running"), ("done", "Done"), ("failed", "Failed")],
+                        db_index=True,
+                        default="queued",
+                        max_length=10,
+                    ),
+                ),
+                (
+                    "background",
+                    models.BooleanField(default=False, help_text="Waits for jobs that a person is waiting on."),
+                ),
+                ("attempt", models.PositiveIntegerField(default=1)),
+                (
+                    "worker",
+                    models.CharField(blank=True, help_text="Host and process that took the job.", max_length=300),
+                ),
+                ("done", models.PositiveBigIntegerField(default=0)),
+                ("total", models.PositiveBigIntegerField(blank=True, null=True)),
+                ("message", models.TextField(blank=True)),
+                ("result", models.JSONField(blank=True, default=dict)),
+                ("created", models.DateTimeField(auto_now_add=True)),
+                ("heartbeat", models.DateTimeField(blank=True, null=True)),
+                ("finished", models.DateTimeField(blank=True, null=True)),
+                (
+                    "user",
+                    models.ForeignKey(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["-id"],
+            },
+        ),
+        migrations.CreateModel(
             name="ModelFile",
             fields=[
                 (
@@ -294,6 +344,50 @@ class Migration(migrations.Migration):
                 to=settings.AUTH_USER_MODEL,
             ),
         ),
+        migrations.CreateModel(
+            name="Parcel",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                (
+                    "purpose",
+                    models.CharField(
+                        choices=[
+                            ("upload", "Waits for a manager to confirm its import"),
+                            ("download", "An export that a job has made"),
+                        ],
+                        max_length=10,
+                    ),
+                ),
+                ("files", models.JSONField(default=list, help_text="The name and size of each.")),
+                ("created", models.DateTimeField(db_index=True, default=django.utils.timezone.now)),
+                ("large", models.BooleanField(default=False, help_text="Read by a job, not while a request waits.")),
+                ("options", models.JSONField(default=dict)),
+                ("preview", models.JSONField(blank=True, null=True)),
+                (
+                    "job",
+                    models.ForeignKey(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to="annotator.job",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Chunk",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("data", models.BinaryField()),
+                (
+                    "parcel",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="chunks", to="annotator.parcel"
+                    ),
+                ),
+            ],
+        ),
         migrations.AddField(
             model_name="trainedmodel",
             name="project",
@@ -310,6 +404,13 @@ class Migration(migrations.Migration):
                 on_delete=django.db.models.deletion.SET_NULL,
                 related_name="+",
                 to="annotator.trainedmodel",
+            ),
+        ),
+        migrations.AddField(
+            model_name="parcel",
+            name="project",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE, related_name="+", to="annotator.project"
             ),
         ),
         migrations.CreateModel(
@@ -390,61 +491,12 @@ class Migration(migrations.Migration):
                 ),
             ],
         ),
-        migrations.CreateModel(
-            name="Job",
-            fields=[
-                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
-                ("title", models.TextField()),
-                (
-                    "function",
-                    models.CharField(help_text="Dotted path of the function that does the work.", max_length=200),
-                ),
-                ("arguments", models.JSONField(default=dict)),
-                (
-                    "status",
-                    models.CharField(
-                        choices=[("queued", "Waiting"), ("running", "Running"), ("done", "Done"), ("failed", "Failed")],
-                        db_index=True,
-                        default="queued",
-                        max_length=10,
-                    ),
-                ),
-                (
-                    "background",
-                    models.BooleanField(default=False, help_text="Waits for jobs that a person is waiting on."),
-                ),
-                ("attempt", models.PositiveIntegerField(default=1)),
-                (
-                    "worker",
-                    models.CharField(blank=True, help_text="Host and process that took the job.", max_length=300),
-                ),
-                ("done", models.PositiveBigIntegerField(default=0)),
-                ("total", models.PositiveBigIntegerField(blank=True, null=True)),
-                ("message", models.TextField(blank=True)),
-                ("result", models.JSONField(blank=True, default=dict)),
-                ("created", models.DateTimeField(auto_now_add=True)),
-                ("heartbeat", models.DateTimeField(blank=True, null=True)),
-                ("finished", models.DateTimeField(blank=True, null=True)),
-                (
-                    "user",
-                    models.ForeignKey(
-                        blank=True,
-                        null=True,
-                        on_delete=django.db.models.deletion.SET_NULL,
-                        related_name="+",
-                        to=settings.AUTH_USER_MODEL,
-                    ),
-                ),
-                (
-                    "project",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE, related_name="jobs", to="annotator.project"
-                    ),
-                ),
-            ],
-            options={
-                "ordering": ["-id"],
-            },
+        migrations.AddField(
+            model_name="job",
+            name="project",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE, related_name="jobs", to="annotator.project"
+            ),
         ),
         migrations.AddField(
             model_name="document",
