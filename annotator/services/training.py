@@ -1,18 +1,43 @@
 """The jobs that bring a project a new version: by training on its finished work, or from an uploaded file."""
 
 from collections.abc import Callable
-from typing import Any
+from contextlib import suppress
+from typing import Any, NamedTuple
 
+from django.core.files.uploadedfile import UploadedFile
 from django.db import transaction
 from django.urls import reverse
 
 from annotator.models import Job, Project, TrainedModel, User
-from annotator.services import held_out, jobs, model_files, trials, versions
+from annotator.services import held_out, jobs, model_files, proposals, trials, versions
 from annotator.services.errors import ConflictError
 from inference.errors import InputError
 from inference.limits import MAX_UPLOAD_BYTES
 
 _NOTHING_TO_LEARN = "There is nothing to learn from yet. Submit some documents first, or import annotated ones."
+
+
+class Overview(NamedTuple):
+    """Where a project's learning stands. `awaiting_proposals` is None while no model is usable."""
+
+    model_id: int | None
+    fault: str
+    finished_documents: int
+    awaiting_proposals: int | None
+    training: Job | None
+    proposing: bool
+
+
+def overview(project: Project) -> Overview:
+    fault = proposals.model_fault(project)
+    return Overview(
+        project.active_model_id,
+        fault,
+        held_out.count_finished(project),
+        None if fault else proposals.awaiting_proposals(project).count(),
+        jobs.unfinished(project, train).first(),
+        jobs.unfinished(project, proposals.propose_batch).exists(),
+    )
 
 
 @transaction.atomic
@@ -33,22 +58,20 @@ def after_submit(*, project: Project) -> None:
     if last := jobs.of(project).filter(function=f"{__name__}.{train.__name__}").first():
         fresh = fresh.filter(submitted_at__gt=last.created)
     if fresh.values("document").distinct().count() >= project.retrain_every:
-        try:
+        with suppress(ConflictError):  # Training is under way; the next submission will try again.
             start(project=project, user=None)
-        except ConflictError:
-            return  # The next submission will try again.
 
 
-def upload(*, project: Project, user: User, name: str, data: bytes) -> tuple[TrainedModel, Job]:
+def upload(*, project: Project, user: User, file: UploadedFile) -> tuple[TrainedModel, Job]:
     """Keep a model file as a new version, and queue its trial."""
     from inference.learning.model import Model
 
     try:
-        if len(data) > MAX_UPLOAD_BYTES:
+        if (file.size or 0) > MAX_UPLOAD_BYTES:
             raise InputError(f"the file is larger than {MAX_UPLOAD_BYTES // 1024**2} MB")
-        model = Model.from_bytes(data)
+        model = Model.from_bytes(file.read())
     except InputError as error:
-        raise InputError(f"{name}: {error}.") from error
+        raise InputError(f"{file.name}: {error}.") from error
     with transaction.atomic():
         version = versions.add(project=project, user=user, model=model, source=TrainedModel.Source.UPLOADED)
         arguments = {"model_id": version.pk}
@@ -66,11 +89,12 @@ def train(job: Job) -> dict[str, Any]:
     if not sides.training:
         raise InputError(_NOTHING_TO_LEARN)
     model = adapt(base, sides.training, progress=_progress(job, 0, 70))
-    if same := project.versions.filter(digest=model_files.digest_of(model.to_bytes()), removed=False).first():
-        return _result(same, f"No new version was made: the same training documents gave {same} already.")
+    same = project.versions.filter(digest=model_files.digest_of(model.to_bytes()), removed=False).first()
+    if same and same == project.active_model:
+        return _result(same, f"There is nothing new to learn: the same documents gave {same}, which is in use.")
     trial = trials.hold(project, model, sides.held_out, with_curve=True, progress=_progress(job, 70, 100))
     with transaction.atomic():
-        version = versions.add(project=project, user=job.user, model=model, source=TrainedModel.Source.TRAINED)
+        version = same or versions.add(project=project, user=job.user, model=model, source=TrainedModel.Source.TRAINED)
         return _result(version, trials.conclude(version, trial))
 
 
@@ -88,7 +112,9 @@ def _split(project: Project) -> held_out.Sides:
 
 
 def _progress(job: Job, start: int, end: int) -> Callable[[float, str], None]:
-    return lambda share, message: jobs.report(job, done=round(start + share * (end - start)), total=100, message=message)
+    return lambda share, message: jobs.report(
+        job, done=round(start + share * (end - start)), total=100, message=message
+    )
 
 
 def _result(version: TrainedModel, message: str) -> dict[str, Any]:

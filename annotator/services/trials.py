@@ -92,17 +92,14 @@ def conclude(version: TrainedModel, trial: Trial) -> str:
             "rival": trial.rival.number if trial.rival else None,
             "rival_scores": trial.rival_scores,
         }
-        version.curve = [*trial.earlier, _point(version, trial.scores)] if trial.earlier else []
+        earlier = [point for point in trial.earlier if point["version"] != version.number]
+        version.curve = [*earlier, _point(version, trial.scores)] if earlier else []
     version.save(update_fields=["trial", "curve", "took_over"])
     if version.took_over:
         project.active_model = version
         project.save(update_fields=["active_model"])
         transaction.on_commit(lambda: proposals.after_import(project=project))
     return _verdict(version, trial, undisturbed)
-
-
-def latest_with_curve(project: Project) -> TrainedModel | None:
-    return next((version for version in project.versions.all() if version.curve), None)
 
 
 def _verdict(version: TrainedModel, trial: Trial, undisturbed: bool) -> str:

@@ -44,7 +44,7 @@ def add(*, project: Project, user: User | None, model: "Model", source: TrainedM
 
 def use(*, project: Project, version: TrainedModel | None) -> None:
     """Have `version` propose for work begun from now on. One that cannot be loaded is refused."""
-    if version:
+    if version and not version.removed:
         model_files.load(version)
     with transaction.atomic():
         lock(project)

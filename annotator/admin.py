@@ -1,0 +1,194 @@
+"""Django's admin, for site staff. It writes through the services, and only reads texts, annotations and edits."""
+
+from typing import Any
+
+from django.contrib import admin, messages
+from django.contrib.auth import admin as auth_admin
+from django.contrib.auth.decorators import login_not_required
+from django.contrib.auth.models import Group
+from django.contrib.auth.views import redirect_to_login
+from django.core.exceptions import PermissionDenied
+from django.db import transaction
+from django.db.models import Model, QuerySet
+from django.forms import ModelForm
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.urls import reverse, reverse_lazy
+from django.utils.decorators import method_decorator
+
+from annotator.models import Annotation, Document, Edit, Kind, Membership, Project, Role, Token, User
+from annotator.services import access, documents, members, progress, projects, work
+from inference.errors import InputError
+
+
+class StaffSite(admin.AdminSite):
+    site_header = site_title = "TDAG Annotator admin"
+    site_url = reverse_lazy("home")  # type: ignore[assignment]
+
+    @method_decorator(login_not_required)
+    def login(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
+        """There is one way in: the site's own sign-in page."""
+        if not request.user.is_authenticated:
+            return redirect_to_login(request.GET.get("next") or reverse("admin:index"))
+        if not self.has_permission(request):
+            raise PermissionDenied("The admin is for site staff.")
+        return redirect("admin:index")
+
+
+site = StaffSite()
+site.register(Group, auth_admin.GroupAdmin)
+
+
+class LargeTable(admin.ModelAdmin):
+    """Rows that only the site's own pages make, and that may be too many to count twice."""
+
+    ordering = ["-pk"]
+    show_full_result_count = False
+    show_facets = admin.ShowFacets.NEVER
+
+    def has_add_permission(self, request: HttpRequest) -> bool:
+        return False
+
+    def has_change_permission(self, request: HttpRequest, obj: Model | None = None) -> bool:
+        return False
+
+
+@admin.register(User, site=site)
+class UserAdmin(auth_admin.UserAdmin):
+    """The database refuses to delete anyone who has annotated. Clear "active" to shut them out."""
+
+    list_display = ["username", "email", "is_active", "is_staff", "is_superuser", "last_login"]
+
+    def get_readonly_fields(self, request: HttpRequest, obj: User | None = None) -> list[str]:
+        powers = [] if request.user.is_superuser else ["is_staff", "is_superuser", "groups", "user_permissions"]
+        return ["last_login", "date_joined", *powers]
+
+    def has_change_permission(self, request: HttpRequest, obj: User | None = None) -> bool:
+        return super().has_change_permission(request, obj) and self._outranks(request, obj)
+
+    def has_delete_permission(self, request: HttpRequest, obj: User | None = None) -> bool:
+        return super().has_delete_permission(request, obj) and self._outranks(request, obj)
+
+    def _outranks(self, request: HttpRequest, user: User | None) -> bool:
+        return request.user.is_superuser or not (user and (user.is_staff or user.is_superuser))
+
+
+@admin.register(Token, site=site)
+class TokenAdmin(LargeTable):
+    fields = list_display = ["name", "user", "created", "last_used"]
+    search_fields = ["user__username"]
+
+
+@admin.register(Project, site=site)
+class ProjectAdmin(admin.ModelAdmin):
+    fields = projects.SETTINGS
+    list_display = ["name", "protocol", "proposals", "created"]
+    search_fields = ordering = ["name"]
+
+    def view_on_site(self, obj: Project) -> str:  # type: ignore[override]
+        return reverse("project", args=[obj.pk])
+
+    def has_delete_permission(self, request: HttpRequest, obj: Project | None = None) -> bool:
+        # The project's settings page deletes in small steps; the admin would hold one long lock.
+        return False
+
+    def save_model(self, request: HttpRequest, obj: Project, form: ModelForm, change: bool) -> None:
+        if change:
+            projects.update_project(project_id=obj.pk, **form.cleaned_data)
+        else:
+            obj.pk = projects.create_project(manager=access.signed_in(request.user), **form.cleaned_data).pk
+
+
+@admin.register(Membership, site=site)
+class MembershipAdmin(admin.ModelAdmin):
+    list_display = ["user", "project", "role"]
+    list_filter = ["role", "project"]
+    search_fields = ["user__username"]
+    autocomplete_fields = ["project", "user"]
+    actions = None
+
+    def get_readonly_fields(self, request: HttpRequest, obj: Membership | None = None) -> list[str]:
+        return ["project", "user"] if obj else []
+
+    def save_model(self, request: HttpRequest, obj: Membership, form: ModelForm, change: bool) -> None:
+        if change:
+            members.change_role(membership=obj, role=Role(obj.role))
+        else:
+            obj.pk = members.add(project=obj.project, name=obj.user.username, role=Role(obj.role)).pk
+
+    def delete_model(self, request: HttpRequest, obj: Membership) -> None:
+        members.remove(membership=obj)
+
+
+@admin.register(Document, site=site)
+class DocumentAdmin(LargeTable):
+    list_display = ["external_id", "project", "taken", "submitted", "has_gold"]
+    list_filter = ["project"]
+    search_fields = ["external_id"]
+    fields = [*list_display, "settled", "uncertainty", "meta", "text"]
+    actions = None
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Document]:
+        return super().get_queryset(request).defer("text", "meta", "candidates")
+
+    def view_on_site(self, obj: Document) -> str:  # type: ignore[override]
+        return reverse("document", args=[obj.pk])
+
+    def get_deleted_objects(
+        self, objs: Any, request: HttpRequest
+    ) -> tuple[list[Any], dict[str, int], set[str], list[str]]:
+        (document,) = objs
+        return [str(document)], documents.losses(project=document.project, document=document), set(), []
+
+    def delete_model(self, request: HttpRequest, obj: Document) -> None:
+        documents.delete_documents(project=obj.project, ids=[obj.pk])
+
+
+@admin.register(Annotation, site=site)
+class AnnotationAdmin(LargeTable):
+    list_display = ["id", "document", "annotator", "kind", "layers", "status", "updated"]
+    list_filter = ["project", "kind", "status"]
+    list_select_related = ["document", "annotator"]
+    search_fields = ["=document__external_id", "=annotator__username"]
+    actions = ["reopen"]
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Annotation]:
+        return super().get_queryset(request).defer("snapshot")
+
+    def view_on_site(self, obj: Annotation) -> str:  # type: ignore[override]
+        return reverse("editor", args=[obj.pk])
+
+    def has_delete_permission(self, request: HttpRequest, obj: Annotation | None = None) -> bool:
+        """Not with an edit log, which only ever grows; nor gold, on which other work may rest."""
+        is_kept = obj is not None and (obj.kind == Kind.GOLD or obj.edits.exists())
+        return not is_kept and super().has_delete_permission(request, obj)
+
+    def delete_model(self, request: HttpRequest, obj: Annotation) -> None:
+        self.delete_queryset(request, Annotation.objects.filter(pk=obj.pk))
+
+    @transaction.atomic
+    def delete_queryset(self, request: HttpRequest, queryset: QuerySet[Annotation]) -> None:
+        affected = set(queryset.values_list("document", flat=True))
+        queryset.delete()
+        progress.recount(Document.objects.filter(pk__in=affected))
+
+    @admin.action(description="Reopen selected annotations")
+    def reopen(self, request: HttpRequest, queryset: QuerySet[Annotation]) -> None:
+        reopened = 0
+        for annotation in queryset.finished() | queryset.filter(status=Annotation.Status.SKIPPED):  # type: ignore[attr-defined]
+            try:
+                work.reopen(annotation=annotation, user=access.signed_in(request.user))
+                reopened += 1
+            except (InputError, PermissionDenied) as error:
+                self.message_user(request, f"{annotation}: {error}", messages.ERROR)
+        self.message_user(request, f"Reopened: {reopened}.")
+
+
+@admin.register(Edit, site=site)
+class EditAdmin(LargeTable):
+    list_display = ["__str__", "annotation", "user", "created"]
+    list_select_related = ["annotation__document", "annotation__annotator", "user"]
+    search_fields = ["=annotation__document__external_id", "=user__username"]
+
+    def has_delete_permission(self, request: HttpRequest, obj: Edit | None = None) -> bool:
+        return False

@@ -1,0 +1,30 @@
+"""What the OpenAPI schema says of every route, so that no view need repeat it."""
+
+from typing import Any
+
+from drf_spectacular.openapi import AutoSchema
+
+from annotator.api.errors import ErrorSerializer
+
+ANY_REQUEST = {
+    "400": "A field or parameter is invalid; `details` has the faults of each.",
+    "401": "The token is missing, unknown or revoked.",
+    "403": "Your role does not allow this.",
+    "404": "There is no such thing, or it is not yours to see.",
+    "409": "The request rests on a state that no longer holds. Nothing was changed.",
+    "422": "The request is well formed but refused; `message` says why. Nothing was changed.",
+}
+
+
+class Schema(AutoSchema):
+    def get_tags(self) -> list[str]:
+        """The area that the view's module belongs to."""
+        return [self.view.__module__.split(".")[2]]
+
+    def get_operation(self, *args: Any, **kwargs: Any) -> dict[str, Any] | None:
+        operation = super().get_operation(*args, **kwargs)
+        if operation:
+            content = {"application/json": {"schema": self.resolve_serializer(ErrorSerializer(), "response").ref}}
+            for status, description in ANY_REQUEST.items():
+                operation["responses"].setdefault(status, {"description": description, "content": content})
+        return operation
