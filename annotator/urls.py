@@ -1,7 +1,8 @@
 """Every route. Each area lists its own beside its views."""
 
-from django.contrib import admin
 from django.urls import URLResolver, include, path
+
+from annotator import admin
 
 AREAS = [
     "accounts",
