@@ -108,7 +108,7 @@ REST_FRAMEWORK = {
     "DEFAULT_PARSER_CLASSES": ["rest_framework.parsers.JSONParser"],
     "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
     "DEFAULT_PAGINATION_CLASS": "annotator.api.paging.Paging",
-    "DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema",
+    "DEFAULT_SCHEMA_CLASS": "annotator.api.openapi.Schema",
     "EXCEPTION_HANDLER": "annotator.api.errors.describe",
     "URL_FORMAT_OVERRIDE": None,  # `?format=` names a corpus format here.
     "TEST_REQUEST_DEFAULT_FORMAT": "json",

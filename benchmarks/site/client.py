@@ -3,6 +3,7 @@
 import gzip
 import http.client
 import json
+import time
 from typing import Any, NamedTuple, Self
 
 CSRF_TOKEN = "b" * 32  # Django asks only that the cookie and the header agree.
@@ -50,3 +51,11 @@ class Client:
         if reply.status >= 300:
             raise RuntimeError(f"{method} {path} gave {reply.status}: {reply.body[:500]!r}")
         return reply.json()
+
+    def wait_for_job(self, job_id: int) -> Any:
+        deadline = time.monotonic() + 900
+        while (job := self.api("GET", f"jobs/{job_id}/"))["status"] not in ("done", "failed"):
+            if time.monotonic() > deadline:
+                raise TimeoutError(f"the job never ended: {job}")
+            time.sleep(0.1)
+        return job
