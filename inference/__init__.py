@@ -1,1 +1,55 @@
-"""Temporal segments and precedence graphs."""
+"""Temporal segments and precedence graphs: read a corpus, annotate a text, compare annotations.
+
+The names in `__all__` are the public library. Each is imported on first use, so `import inference` costs nothing.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from inference.agreement import compare
+    from inference.corpus import Document, Labelling, Status
+    from inference.decoding import decode
+    from inference.errors import InputError
+    from inference.formats import read_documents, write_corpus
+    from inference.formats.drawing import draw
+    from inference.graph.annotation import Annotation
+    from inference.learning.model import load_model
+
+_MODULES = {
+    "Annotation": "graph.annotation",
+    "Document": "corpus",
+    "InputError": "errors",
+    "Labelling": "corpus",
+    "Status": "corpus",
+    "compare": "agreement",
+    "decode": "decoding",
+    "draw": "formats.drawing",
+    "load_model": "learning.model",
+    "read_documents": "formats",
+    "write_corpus": "formats",
+}
+__all__ = [
+    "Annotation",
+    "Document",
+    "InputError",
+    "Labelling",
+    "Status",
+    "compare",
+    "decode",
+    "draw",
+    "load_model",
+    "read_documents",
+    "write_corpus",
+]
+
+# Hidden from type checkers, which would otherwise accept any misspelt name.
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> Any:
+        if name not in _MODULES:
+            raise AttributeError(f"module 'inference' has no attribute {name!r}")
+        return getattr(import_module(f"inference.{_MODULES[name]}"), name)
+
+    def __dir__() -> list[str]:
+        return __all__

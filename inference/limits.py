@@ -9,8 +9,9 @@ MAX_ID_CHARACTERS = 255
 MAX_ANNOTATOR_CHARACTERS = 150
 MAX_NOTE_CHARACTERS = 5_000
 # In one import.
-MAX_FILES = 250_000
-MAX_DOCUMENTS = 250_000
+MAX_FILES = 300_000
+MAX_DOCUMENTS = 200_000
+MAX_FAULTS = 50_000
 # Arrays and objects in one file. Each costs far more memory than its two brackets.
 MAX_JSON_CONTAINERS = 10_000_000
 # Of one Word document, unpacked, without its pictures.

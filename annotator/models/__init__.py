@@ -8,9 +8,11 @@ from annotator.models.learning import ModelFile, Proposal, Split, TrainedModel
 from annotator.models.people import Link, Token, User
 from annotator.models.projects import Membership, Project, Proposals, Protocol, QueueOrder, Role
 from annotator.models.site import SharedSecret, SignInAttempt
+from annotator.models.uploads import Chunk, Parcel
 
 __all__ = [
     "Annotation",
+    "Chunk",
     "Document",
     "Edit",
     "Job",
@@ -18,6 +20,7 @@ __all__ = [
     "Link",
     "Membership",
     "ModelFile",
+    "Parcel",
     "Project",
     "Proposal",
     "Proposals",

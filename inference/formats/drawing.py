@@ -1,7 +1,6 @@
 """An annotation as a picture, with earlier segments above later ones."""
 
 import textwrap
-from collections import Counter
 from typing import Literal
 
 import graphviz
@@ -9,6 +8,7 @@ import graphviz
 from inference.errors import InputError
 from inference.formats.markup import xml_safe
 from inference.graph.annotation import Annotation
+from inference.graph.layout import run_dot, time_steps
 from inference.graph.order import Edge
 
 PictureFormat = Literal["dot", "svg", "pdf", "png"]
@@ -38,18 +38,17 @@ def draw(annotation: Annotation, format: PictureFormat = "svg", *, title: str = 
         return graph.source.encode()
     if len(edges) > _MAX_EDGES:
         raise InputError(f"the graph has {len(edges):,} edges, and at most {_MAX_EDGES:,} can be drawn; take it as DOT")
-    import pygraphviz
-
-    rows = _rows(annotation)
-    effort = len(rows) + sum(rows[later] - rows[earlier] for earlier, later in edges)
+    steps = time_steps(annotation.edges)
+    rows = {segment: row for row, step in enumerate(steps) for segment in step}
+    unordered = [segment for segment in range(len(annotation.segments)) if segment not in rows]
+    effort = len(annotation.segments) + sum(rows[later] - rows[earlier] for earlier, later in edges)
     if effort > _MAX_CURVED_NODES:
         graph.attr(splines="line", nslimit="1", nslimit1="1", mclimit="0.1")
     if effort > _MAX_ROUTED_NODES:
-        _place_on_grid(graph, rows)
+        _place_on_grid(graph, [*steps, unordered])
     if format in _MAX_INCHES:
         graph.attr(size=_MAX_INCHES[format])
-    with pygraphviz.AGraph(string=graph.source) as laid_out:
-        return bytes(laid_out.draw(format=format, prog="nop" if effort > _MAX_ROUTED_NODES else "dot"))
+    return run_dot(graph.source, format, "nop" if effort > _MAX_ROUTED_NODES else "dot")
 
 
 def _graph(annotation: Annotation, edges: list[Edge], title: str) -> graphviz.Digraph:
@@ -82,17 +81,7 @@ def _label(text: str, width: int) -> str:
     return graphviz.nohtml("\\n".join(graphviz.escape(line.replace("&", "&amp;")) for line in lines))
 
 
-def _rows(annotation: Annotation) -> list[int]:
-    """Each segment's row: the length of the longest path that leads to it."""
-    rows = [0] * len(annotation.segments)
-    # A segment has more successors than any of them has, so this order is topological.
-    for earlier, later in sorted(annotation.edges, key=lambda edge: -annotation.order.later[edge[0]].bit_count()):
-        rows[later] = max(rows[later], rows[earlier] + 1)
-    return rows
-
-
-def _place_on_grid(graph: graphviz.Digraph, rows: list[int]) -> None:
-    filled: Counter[int] = Counter()
-    for index, row in enumerate(rows):
-        graph.node(str(index), pos=f"{filled[row] * _COLUMN},{-row * _ROW}")
-        filled[row] += 1
+def _place_on_grid(graph: graphviz.Digraph, steps: list[list[int]]) -> None:
+    for row, step in enumerate(steps):
+        for column, segment in enumerate(step):
+            graph.node(str(segment), pos=f"{column * _COLUMN},{-row * _ROW}")

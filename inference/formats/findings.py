@@ -41,6 +41,8 @@ class ReadOptions:
     id_column: str | None = None
     # What the segments of text marked with ##### count as.
     marked_status: Status = Status.SUBMITTED
+    # Told the number of documents read, now and then.
+    progress: Callable[[int], None] = lambda _: None
 
 
 @dataclass
@@ -66,6 +68,7 @@ class Findings:
     faults: list[Remark] = field(default_factory=list)
     warnings: list[Remark] = field(default_factory=list)
     _unpacked: int = 0
+    _labellings: int = 0
 
     @property
     def file(self) -> FileSummary:
@@ -76,14 +79,24 @@ class Findings:
         text, self.file.encoding = decode(data, self.options.encoding)
         return text
 
+    def load(self, source: Source) -> Source:
+        """The file in memory, counted against the limit for the whole import."""
+        data = source.read()
+        if not source.zipped:
+            self._weigh(source, len(data))
+        return replace(source, read=lambda: data)
+
     def open_zip(self, source: Source) -> zipfile.ZipFile:
-        """Open a zip or an Office file, counting what it unpacks to against the limit for the whole import."""
-        archive = open_zip(source.read())
-        self._unpacked += unpacked_size(archive)
-        if self._unpacked > limits.MAX_UNPACKED_BYTES:
-            size = limits.MAX_UNPACKED_BYTES // 1024**2
-            raise ImportTooLargeError(source.name, f"it unpacks to more than the limit of {size} MB in one import")
+        """Open a zip or an Office file. What it unpacks to is counted at once, in place of its own size."""
+        archive = open_zip(data := source.read())
+        self._weigh(source, unpacked_size(archive) - len(data))
         return archive
+
+    def _weigh(self, source: Source, size: int) -> None:
+        self._unpacked += size
+        if self._unpacked > limits.MAX_UNPACKED_BYTES:
+            most = limits.MAX_UNPACKED_BYTES >> 20
+            raise ImportTooLargeError(source.name, f"unpacked, the import passes the limit of {most} MB; split it")
 
     def grouped_warnings(self) -> list[Remark]:
         """Each warning once, at its first place, with a count of the others."""
@@ -105,8 +118,8 @@ class Findings:
             yield
         except InputError as error:
             self.faults.append(Remark(place, str(error)))
-        if max(len(self.documents), len(self.faults), len(self.warnings)) > limits.MAX_DOCUMENTS:
-            raise ImportTooLargeError(place, f"the limit is {limits.MAX_DOCUMENTS:,} documents in one import")
+            if len(self.faults) > limits.MAX_FAULTS:
+                raise ImportTooLargeError(place, f"reading stopped after {limits.MAX_FAULTS:,} faults") from None
 
     def add(self, place: str, document: Document, readers: Iterable[tuple[str, LabellingReader]] = ()) -> None:
         """Keep a document with the labellings that can be read, each reader being given with its place.
@@ -132,6 +145,15 @@ class Findings:
         self.documents[document.id] = replace(document, labellings=tuple(labellings)) if labellings else document
         self.places.setdefault(document.id, place)
         self.file.documents += 1
+        self._count(place, len(labellings) - len(known.labellings if known else ()), new=not known)
+
+    def _count(self, place: str, labellings: int, *, new: bool) -> None:
+        self._labellings += labellings
+        if max(len(self.documents), self._labellings) > limits.MAX_DOCUMENTS:
+            most = f"{limits.MAX_DOCUMENTS:,} documents and as many annotations"
+            raise ImportTooLargeError(place, f"one import may hold {most}; import the rest separately")
+        if new and len(self.documents) % 2_000 == 0:
+            self.options.progress(len(self.documents))
 
 
 def _include(labelling: Labelling, labellings: list[Labelling]) -> None:

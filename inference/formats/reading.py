@@ -3,7 +3,6 @@
 import logging
 import os
 from collections.abc import Callable, Iterable
-from dataclasses import replace
 from pathlib import Path
 
 from inference.corpus import Document
@@ -69,7 +68,7 @@ def read_all(inputs: Iterable[Path | Source], options: ReadOptions) -> Findings:
                 named |= {source.name: source for source in _with_companions(given, options)}
         _read_group(list(named.values()), findings)
     except ImportTooLargeError as error:
-        return Findings(options, faults=[Remark(*error.args)])
+        return Findings(options, faults=[*findings.faults, Remark(*error.args)])
     return findings
 
 
@@ -81,7 +80,7 @@ def _with_companions(file: Path, options: ReadOptions) -> list[Source]:
     return [Source.from_file(each, file.parent) for each in files]
 
 
-def _read_container(members: list[Source], findings: Findings, *, zipped: bool = False) -> None:
+def _read_container(members: list[Source], findings: Findings) -> None:
     """Files that are clearly not documents, such as scripts, are passed over."""
     wanted = []
     for member in members:
@@ -95,10 +94,10 @@ def _read_container(members: list[Source], findings: Findings, *, zipped: bool =
             )
     if not wanted:
         raise InputError("it holds no documents")
-    _read_group(wanted, findings, zipped=zipped)
+    _read_group(wanted, findings)
 
 
-def _read_group(sources: list[Source], findings: Findings, *, zipped: bool = False) -> None:
+def _read_group(sources: list[Source], findings: Findings) -> None:
     """Read files that came together, so that each .ann can be paired with its .txt."""
     standoff = findings.options.format in (None, "brat")
     parts = {(_base(source), source.suffix): source for source in sources if source.suffix in _BRAT_SUFFIXES}
@@ -112,20 +111,19 @@ def _read_group(sources: list[Source], findings: Findings, *, zipped: bool = Fal
                 raise InputError("brat annotations need their text: a .txt of the same name, beside it")
             if source is text and ann and standoff:
                 findings.file.format = "brat"
-                brat.read(source, ann, sidecar, findings)
+                brat.read(findings.load(source), findings.load(ann), sidecar, findings)
             else:
-                _read_file(source, findings, zipped=zipped)
+                _read_file(source, findings)
 
 
-def _read_file(source: Source, findings: Findings, *, zipped: bool) -> None:
-    data = source.read()
-    source = replace(source, read=lambda: data)
-    format = recognise(source.suffix, data, findings.options.format)
+def _read_file(source: Source, findings: Findings) -> None:
+    source = findings.load(source)
+    format = recognise(source.suffix, source.read(), findings.options.format)
     if format == "zip":
         findings.files.pop()
-        if zipped:
+        if source.zipped:
             raise InputError("it is a zip inside a zip; unpack the outer one first")
-        _read_container(zip_members(findings.open_zip(source), source.name), findings, zipped=True)
+        _read_container(zip_members(findings.open_zip(source), source.name), findings)
         return
     findings.file.format = format
     faults = len(findings.faults)

@@ -25,6 +25,7 @@ class Source:
     name: str
     path: PurePosixPath
     read: Callable[[], bytes]
+    zipped: bool = False
 
     @classmethod
     def from_bytes(cls, name: str, data: bytes) -> Self:
@@ -99,7 +100,7 @@ def unpacked_size(archive: zipfile.ZipFile) -> int:
 def zip_members(archive: zipfile.ZipFile, name: str) -> list[Source]:
     """Every file, in the zip's order. Nothing is written to disk, so no path can lead anywhere."""
     members = [
-        Source(f"{name}/{path}", path, partial(_read_member, archive, member))
+        Source(f"{name}/{path}", path, partial(_read_member, archive, member), zipped=True)
         for member in archive.infolist()
         if (path := _portable(member.filename)).name
         and not member.filename.endswith(("/", "\\"))

@@ -28,12 +28,12 @@ class Layout:
     edges: tuple[tuple[Point, ...], ...]
 
 
-def run_dot(source: str, output_format: str) -> bytes:
+def run_dot(source: str, output_format: str, engine: str = "dot") -> bytes:
     """Lay out and render DOT. Graphviz keeps global state, so threads take turns."""
     import pygraphviz
 
     with _GRAPHVIZ:
-        return bytes(pygraphviz.AGraph(string=source).draw(format=output_format, prog="dot"))
+        return bytes(pygraphviz.AGraph(string=source).draw(format=output_format, prog=engine))
 
 
 def time_steps(edges: tuple[Edge, ...]) -> list[list[int]]:

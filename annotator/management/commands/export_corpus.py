@@ -1,0 +1,37 @@
+import shutil
+from argparse import ArgumentParser
+from contextlib import nullcontext
+from pathlib import Path
+from typing import Any
+
+from annotator.management.base import DatabaseCommand
+from annotator.models import Project
+from annotator.services import exporting
+from inference.errors import InputError
+from inference.formats.writing import WRITE_FORMATS
+
+
+class Command(DatabaseCommand):
+    help = "Write a project's documents and annotations, and say what was left out."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("project", metavar="PROJECT", help="the project's name")
+        parser.add_argument("--format", choices=list(WRITE_FORMATS), default="json", help="default: json")
+        parser.add_argument("--work", choices=exporting.Work.values, default="all", help="submitted includes gold")
+        parser.add_argument("--closure", action="store_true", help="write every implied edge, not just the reduction")
+        parser.add_argument("-o", "--output", metavar="PATH", type=Path, help="default: standard output")
+
+    def handle(self, *args: Any, project: str, output: Path | None, **options: Any) -> None:
+        source = Project.objects.filter(name=project.strip()).first()
+        if source is None:
+            names = ", ".join(Project.objects.order_by("name").values_list("name", flat=True)[:50])
+            raise InputError(f"There is no project named “{project}”. The projects are: {names or 'none yet'}.")
+        choice = exporting.Choice(options["format"], options["work"], options["closure"])
+        if output is None and WRITE_FORMATS[choice.format].suffix.endswith(".zip") and self.stdout.isatty():
+            raise InputError(f"The {choice.format} format is a zip. Name a file for it with -o.")
+        with (
+            exporting.export_corpus(project=source, choice=choice) as export,
+            output.open("wb") if output else nullcontext(self.stdout.buffer) as stream,
+        ):
+            shutil.copyfileobj(export, stream)
+        self.stderr.write(f"Exported {exporting.contents(project=source, choice=choice)}", self.style.SUCCESS)

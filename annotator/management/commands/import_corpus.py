@@ -1,0 +1,48 @@
+from argparse import ArgumentParser
+from pathlib import Path
+from typing import Any
+
+from django.template.defaultfilters import pluralize
+
+from annotator.management.base import DatabaseCommand
+from annotator.models import Project
+from annotator.services import importing
+from annotator.services.import_plan import Plan
+from inference.errors import InputError
+from inference.formats.findings import ReadOptions
+from inference.formats.recognition import READ_FORMATS
+
+
+class Command(DatabaseCommand):
+    help = "Add files, folders or zips to a project, creating it if need be. If anything is faulty, nothing is added."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("project", metavar="PROJECT", help="the project's name")
+        parser.add_argument("paths", metavar="PATH", nargs="+", type=Path)
+        parser.add_argument("--format", choices=READ_FORMATS, help="default: by extension and content")
+        parser.add_argument("--encoding", help="default: UTF-8, UTF-16 or Windows-1252, whichever fits")
+        parser.add_argument("--text-column", metavar="NAME", help="of a table or JSON record; default: “text”")
+        parser.add_argument("--id-column", metavar="NAME", help="default: “id”, or else the file's name and a number")
+        parser.add_argument("--skip-invalid", action="store_true", help="add the good documents and list the others")
+
+    def handle(self, *args: Any, project: str, paths: list[Path], skip_invalid: bool, **options: Any) -> None:
+        target = Project.objects.filter(name=project.strip()).first() or Project(name=project)
+        chosen = ReadOptions(options["format"], options["encoding"], options["text_column"], options["id_column"])
+        try:
+            plan = importing.import_corpus(project=target, inputs=paths, options=chosen, skip_invalid=skip_invalid)
+        except importing.RefusedImportError as refusal:
+            self._remark_on(refusal.plan, "error")
+            faults = len(refusal.plan.findings.faults)
+            hint = f" --skip-invalid would import {refusal.plan.additions}." if refusal.plan.additions else ""
+            raise InputError(f"Nothing was imported, because of {faults:,} fault{pluralize(faults)}.{hint}") from None
+        self._remark_on(plan, "skipped")
+        self.stdout.write(importing.outcome(plan)["message"])
+        if encodings := plan.encodings():
+            counted = (f"{name} ({count:,} file{pluralize(count)})" for name, count in encodings.most_common())
+            self.stdout.write(f"Encoding: {', '.join(counted)}.")
+
+    def _remark_on(self, plan: Plan, fault_label: str) -> None:
+        for warning in plan.findings.grouped_warnings():
+            self.stderr.write(f"warning: {warning}", self.style.WARNING)
+        for fault in plan.findings.faults:
+            self.stderr.write(f"{fault_label}: {fault}")

@@ -1,0 +1,150 @@
+"""A project as a corpus file, in any format."""
+
+import tempfile
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from dataclasses import asdict, dataclass
+from typing import IO, Any
+
+from django.db.models import Count, Exists, OuterRef, Q, QuerySet, TextChoices
+from django.template.defaultfilters import pluralize
+from django.urls import reverse
+
+from annotator.models import Annotation, Document, Job, Kind, Parcel, Project, User
+from annotator.services import jobs, parcels
+from inference import corpus
+from inference.formats.archives import file_name
+from inference.formats.writing import write_corpus, write_format
+
+_BATCH = 200
+# Documents and annotations that are written as JSON in about a second. A request waits for no more.
+LARGE = 6_000
+_SLOWER_THAN_JSON = {"brat": 3, "timeml": 3, "graphml": 5, "dot": 8, "csv": 10, "svg": 40}
+
+
+class Work(TextChoices):
+    ALL = "all", "Everything"
+    SUBMITTED = "submitted", "Submitted work and gold"
+    GOLD = "gold", "Gold only"
+
+
+_SUBMITTED = Q(status=Annotation.Status.SUBMITTED)
+# Every annotation is of one of these kinds. Each has the narrowest choice that includes it, if any does.
+_KINDS = {
+    "gold annotation": (Q(kind=Kind.GOLD) & _SUBMITTED, Work.GOLD),
+    "submitted annotation": (Q(kind=Kind.WORK) & _SUBMITTED, Work.SUBMITTED),
+    "draft": (Q(kind=Kind.WORK, status=Annotation.Status.DRAFT), Work.ALL),
+    "imported proposal": (Q(kind=Kind.PROPOSAL), Work.ALL),
+    "unfinished adjudication": (Q(kind=Kind.GOLD) & ~_SUBMITTED, None),
+    "skipped assignment": (Q(kind=Kind.WORK, status=Annotation.Status.SKIPPED), None),
+}
+
+
+@dataclass(frozen=True)
+class Choice:
+    format: str = "json"
+    work: str = Work.ALL
+    closure: bool = False
+
+
+@dataclass(frozen=True)
+class Contents:
+    """What an export holds, and what it does not."""
+
+    documents: int
+    annotations: int
+    left_out: list[str]
+
+    def __str__(self) -> str:
+        held = f"{_counted(self.documents, 'document')} and {_counted(self.annotations, 'annotation')}."
+        return f"{held} Left out: {', '.join(self.left_out) or 'nothing'}."
+
+
+def contents(*, project: Project, choice: Choice, counts: dict[str, int] | None = None) -> Contents:
+    counts = counts or count_kinds(project)
+    included = _included(choice.work)
+    left_out = [_counted(count, kind) for kind, count in counts.items() if count and kind not in included]
+    documents = _documents(project, choice).count()
+    if bare := project.documents.count() - documents:
+        left_out.append(f"{_counted(bare, 'document')} with no such annotation")
+    return Contents(documents, sum(counts[kind] for kind in included), left_out)
+
+
+def count_kinds(project: Project) -> dict[str, int]:
+    counts = {f"n{number}": Count("pk", filter=test) for number, (test, _) in enumerate(_KINDS.values())}
+    return dict(zip(_KINDS, project.annotations.aggregate(**counts).values(), strict=True))
+
+
+def is_large(held: Contents, choice: Choice) -> bool:
+    return held.documents + held.annotations * _SLOWER_THAN_JSON.get(choice.format, 1) > LARGE
+
+
+def name_of(*, project: Project, choice: Choice) -> str:
+    return file_name(project.name) + write_format(choice.format).suffix
+
+
+def export_corpus(*, project: Project, choice: Choice, progress: Callable[[int], None] = lambda _: None) -> IO[bytes]:
+    """The whole export, so that a fault midway is an error and not a short file. It vanishes when closed."""
+    stream = tempfile.TemporaryFile()  # noqa: SIM115
+    try:
+        write_corpus(_values(project, choice, progress), stream, format=choice.format, closure=choice.closure)
+    except BaseException:
+        stream.close()
+        raise
+    stream.seek(0)
+    return stream
+
+
+def start(*, project: Project, user: User, choice: Choice) -> Job:
+    title = f"Export as {write_format(choice.format).title}"
+    return jobs.start(project=project, user=user, title=title, function=export_job, arguments=asdict(choice))
+
+
+def export_job(job: Job, **chosen: Any) -> dict[str, Any]:
+    project, choice = job.project, Choice(**chosen)
+    held, name = contents(project=project, choice=choice), name_of(project=project, choice=choice)
+    jobs.report(job, done=0, total=held.documents)
+    download = Parcel(purpose=Parcel.Purpose.DOWNLOAD, project=project)
+    with export_corpus(project=project, choice=choice, progress=lambda done: jobs.report(job, done=done)) as stream:
+        parcels.store(download, [(name, stream)])
+    return {
+        "message": f"Exported {held} The file is kept for a day.",
+        "link": {"label": f"Download {name}", "url": reverse("download", args=[download.pk])},
+        "download": download.pk,
+        **asdict(held),
+    }
+
+
+def _values(project: Project, choice: Choice, progress: Callable[[int], None]) -> Iterator[corpus.Document]:
+    """In short reads, so that memory stays flat and no transaction stays open."""
+    documents = _documents(project, choice).only("external_id", "text", "meta", "candidates").order_by("pk")
+    annotations = _annotations(choice.work).prefetch_related("annotator").defer("created", "updated", "submitted_at")
+    last = done = 0
+    while batch := {document.pk: document for document in documents.filter(pk__gt=last)[:_BATCH]}:
+        labellings = defaultdict(list)
+        for annotation in annotations.filter(document__in=list(batch)).order_by("pk"):
+            annotation.document = batch[annotation.document_id]
+            labellings[annotation.document_id].append(annotation.to_labelling())
+        yield from (document.to_value(labellings[pk]) for pk, document in batch.items())
+        last, done = max(batch), done + len(batch)
+        progress(done)
+
+
+def _documents(project: Project, choice: Choice) -> QuerySet[Document]:
+    documents = Document.objects.filter(project=project)
+    if choice.work == Work.ALL and write_format(choice.format).lossless:
+        return documents
+    return documents.filter(Exists(_annotations(choice.work).filter(document=OuterRef("pk"))))
+
+
+def _annotations(work: str) -> QuerySet[Annotation]:
+    return Annotation.objects.filter(Q(*(_KINDS[kind][0] for kind in _included(work)), _connector=Q.OR))
+
+
+def _included(work: str) -> list[str]:
+    narrower = Work.values[Work.values.index(work) :]
+    return [kind for kind, (_, narrowest) in _KINDS.items() if narrowest in narrower]
+
+
+def _counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{pluralize(count)}"
