@@ -1,0 +1,129 @@
+"""The shapes of the editor's requests and replies."""
+
+import json
+import re
+from typing import Any
+
+from rest_framework import serializers
+
+from annotator.models.edits import MAX_KEY_CHARACTERS
+from inference.graph.operations import OPERATIONS
+
+MAX_OPERATION_CHARACTERS = 1_000_000
+MAX_SECONDS_AT_ONCE = 600
+# PostgreSQL's JSON cannot hold NUL or half of a surrogate pair.
+_UNSTORABLE = re.compile(r"(?<!\\)(?:\\\\)*\\u0000|[\ud800-\udfff]")
+
+
+def _integers(help_text: str = "") -> serializers.ListField:
+    return serializers.ListField(child=serializers.IntegerField(), help_text=help_text)
+
+
+def _rows(help_text: str) -> serializers.ListField:
+    return serializers.ListField(child=_integers(), help_text=help_text)
+
+
+class OperationRequestSerializer(serializers.Serializer[Any]):
+    operation = serializers.DictField(
+        help_text=f'Its "type" is one of {", ".join(OPERATIONS)}, propose, undo or redo. '
+        "It names segments by their start offsets; docs/annotating.md lists each type's fields."
+    )
+
+    def validate_operation(self, operation: dict[str, Any]) -> dict[str, Any]:
+        written = json.dumps(operation, ensure_ascii=False)
+        if len(written) > MAX_OPERATION_CHARACTERS:
+            raise serializers.ValidationError(f"An operation may have {MAX_OPERATION_CHARACTERS:,} characters at most.")
+        if _UNSTORABLE.search(written):
+            raise serializers.ValidationError("An operation cannot hold NUL or an unpaired surrogate.")
+        return operation
+
+
+class EditRequestSerializer(OperationRequestSerializer):
+    id = serializers.CharField(
+        max_length=MAX_KEY_CHARACTERS, help_text="Your own id for this edit. Sending it again changes nothing."
+    )
+    version = serializers.IntegerField(min_value=0, help_text="The version that the edit was made on.")
+
+
+class ActiveTimeSerializer(serializers.Serializer[Any]):
+    seconds = serializers.IntegerField(min_value=0, max_value=MAX_SECONDS_AT_ONCE)
+
+
+class EditorSegmentSerializer(serializers.Serializer[Any]):
+    start = serializers.IntegerField()
+    end = serializers.IntegerField()
+
+
+class EditorPinsSerializer(serializers.Serializer[Any]):
+    cuts = _integers("Boundaries that a person set or confirmed.")
+    joins = _integers("Offsets where a person said that there is no boundary.")
+    pairs = serializers.ListField(child=serializers.ListField(), help_text="[start, later start in the text, relation]")
+
+
+class EditorNoteSerializer(serializers.Serializer[Any]):
+    offset = serializers.IntegerField()
+    target = serializers.CharField(help_text='"segment" or "boundary"')
+    text = serializers.CharField()
+
+
+class LayoutSerializer(serializers.Serializer[Any]):
+    node_width = serializers.IntegerField()
+    node_height = serializers.IntegerField()
+    nodes = _rows("The centre of each segment's node, in pixels.")
+    edges = serializers.ListField(child=_rows(""), help_text="The points of each edge's cubic Bézier spline.")
+
+
+class EditorStateSerializer(serializers.Serializer[Any]):
+    version = serializers.IntegerField()
+    status = serializers.CharField()
+    editable = serializers.BooleanField()
+    can_undo = serializers.BooleanField()
+    can_redo = serializers.BooleanField()
+    segments = EditorSegmentSerializer(many=True)
+    edges = _rows("The reduction: [earlier, later], by index from 0.")
+    later = _rows("The closure. For each segment, the later ones as runs of indices: from, up to, from, up to…")
+    steps = _rows("The segments that have an edge, in time order. Those in one step are unordered.")
+    central = serializers.IntegerField(allow_null=True, help_text="The index of the likely central event.")
+    pins = EditorPinsSerializer()
+    notes = EditorNoteSerializer(many=True)
+    layout = LayoutSerializer()
+
+
+class EditorTextSerializer(serializers.Serializer[Any]):
+    offsets = _integers("Where each token starts, in code points.")
+    tokens = serializers.ListField(child=serializers.CharField(), help_text="Each with the white space after it.")
+    candidates = _integers("Where a clause starts.")
+    time_expressions = _rows("[start, end]")
+
+
+class ChoiceSerializer(serializers.Serializer[Any]):
+    key = serializers.CharField()
+    label = serializers.CharField()  # type: ignore[assignment]
+    operation = serializers.DictField(help_text="Send it as an edit to give this answer.")
+    current = serializers.BooleanField()
+
+
+class QuestionSerializer(serializers.Serializer[Any]):
+    prompt = serializers.CharField()
+    choices = ChoiceSerializer(many=True)
+    weight = serializers.FloatField()
+    segments = _integers("The start offsets of the segments concerned.")
+    offset = serializers.IntegerField(allow_null=True, help_text="The boundary concerned.")
+
+
+class ReviewSerializer(serializers.Serializer[Any]):
+    version = serializers.IntegerField()
+    questions = QuestionSerializer(many=True)
+    fault = serializers.CharField(allow_blank=True, help_text="Why the model could not be asked.")
+
+
+class OrderingsSerializer(serializers.Serializer[Any]):
+    pairs = serializers.IntegerField()
+    earlier = _integers("The segments that are the earlier of some such pair.")
+    later = _integers("The segments that are the later of some such pair.")
+
+
+class EditPreviewSerializer(serializers.Serializer[Any]):
+    edges = _rows("The reduction after the edit.")
+    gained = OrderingsSerializer()
+    lost = OrderingsSerializer()

@@ -1,0 +1,75 @@
+/** Adding and removing boundaries. */
+
+import { asOne } from "./placing.js";
+import { numbers } from "./wording.js";
+
+/** @import {Mode} from "./types.js" */
+/** @import {Workspace} from "./workspace.js" */
+
+/**
+ * Cut, and select the second half: it is the one that is likely to need a place.
+ * @param {Workspace} workspace
+ * @param {number} offset
+ */
+export function cut(workspace, offset) {
+  const { annotation, outbox } = workspace;
+  const underWay = outbox.waiting.findLast(({ operation }) => operation.offset === offset)?.operation.type;
+  if (underWay ? underWay === "split" : annotation.startsSegment(offset)) return;
+  workspace.edit({ type: "split", offset }, `Cut segment ${annotation.segmentAt(offset) + 1}`);
+  workspace.set({ selection: [offset], cursor: offset });
+}
+
+/**
+ * Join each segment to the one before it.
+ * @param {Workspace} workspace
+ * @param {number[]} segments
+ */
+export function join(workspace, segments) {
+  const merges = segments.map((index) => ({ type: "merge", offset: workspace.annotation.starts[index] }));
+  const last = workspace.outbox.waiting.at(-1)?.operation;
+  if (last?.type === "merge" && last.offset === merges[0].offset) return;
+  workspace.edit(asOne(merges), `Join ${numbers(segments)} to the segment before`);
+}
+
+/**
+ * Wait for the word to cut before: a click, or a caret moved by the arrow keys.
+ * @param {Workspace} workspace
+ */
+export function pickWord(workspace) {
+  const { offsets, candidates } = workspace.annotation.text;
+
+  /** @param {number} token */
+  const moveTo = (token) => {
+    const caret = Math.min(Math.max(token, 0), offsets.length - 1);
+    workspace.set({ caret, reveal: offsets[caret] });
+  };
+  /**
+   * @param {number} from
+   * @param {boolean} forwards
+   */
+  const nextMark = (from, forwards) => {
+    const open = candidates.filter((offset) => !workspace.annotation.startsSegment(offset));
+    return forwards ? open.find((offset) => offset > from) : open.findLast((offset) => offset < from);
+  };
+  /** @type {Mode["press"]} */
+  const press = ({ key }) => {
+    const caret = workspace.caret ?? 0;
+    if (key === "ArrowRight" || key === "ArrowLeft") {
+      const rightToLeft = document.querySelector(".caret")?.matches(":dir(rtl)") ?? false;
+      moveTo(caret + ((key === "ArrowRight") === rightToLeft ? -1 : 1));
+    } else if (key === "ArrowDown" || key === "ArrowUp") {
+      moveTo(workspace.annotation.tokenAt(nextMark(offsets[caret], key === "ArrowDown") ?? offsets[caret]));
+    } else if (key === "Enter" || key === "x") cut(workspace, offsets[caret]);
+    else return false;
+    return true;
+  };
+  workspace.enter({
+    name: "cutting",
+    prompt: () => "Click the word that starts the new segment, or move by word (← →) or by clause (↑ ↓), then Enter.",
+    press,
+    click: (_, token) => token !== null && cut(workspace, offsets[token]),
+  });
+  const { start, end } = workspace.annotation.state.segments[workspace.selected.at(-1) ?? 0];
+  const mark = nextMark(start, true) ?? end;
+  moveTo(mark < end ? workspace.annotation.tokenAt(mark) : workspace.annotation.tokenAt(start) + 1);
+}

@@ -1,0 +1,147 @@
+/** Dragging segments, from the text or the graph. Pads round the segment under the pointer offer each placement. */
+
+import { byId, closest, setText } from "./elements.js";
+import { outcome, place, placing } from "./placing.js";
+import { numbers } from "./wording.js";
+
+/** @import {Placement} from "./placing.js" */
+/** @import {Workspace} from "./workspace.js" */
+
+const DRAG_PIXELS = 6;
+const SCROLL_ZONE = 36;
+const PREVIEW_DELAY_MS = 90;
+
+/** @param {Workspace} workspace */
+export function allowDragging(workspace) {
+  byId("panes").addEventListener("pointerdown", (down) => {
+    const source = closest(down.target, "[data-start]");
+    if (!source || down.button || !workspace.canOrder || workspace.mode) return;
+    if (!closest(down.target, "[data-cut], [data-join]")) new Drag(workspace, down, Number(source.dataset.start));
+  });
+}
+
+class Drag {
+  #pads = byId("drop-pads");
+  #tip = byId("drag-tip");
+  #listening = new AbortController();
+  /** Empty until the pointer has moved far enough. @type {number[]} */
+  #moved = [];
+  /** The segment that the pads surround. @type {HTMLElement | null} */
+  #over = null;
+  /** @type {{placement: Placement, anchors: number[]} | null} */
+  #drop = null;
+  /** @type {Element | null} */
+  #lit = null;
+  #workspace;
+  #pointer;
+
+  /**
+   * @param {Workspace} workspace
+   * @param {PointerEvent} down
+   * @param {number} start
+   */
+  constructor(workspace, down, start) {
+    this.#workspace = workspace;
+    this.#pointer = down;
+    const options = { signal: this.#listening.signal, capture: true };
+    /** @param {PointerEvent} move */
+    const follow = (move) => {
+      this.#pointer = move;
+      if (this.#moved.length) this.#aim();
+      else if (Math.hypot(move.x - down.x, move.y - down.y) > DRAG_PIXELS) this.#begin(start);
+    };
+    addEventListener("pointermove", follow, options);
+    addEventListener("scroll", () => this.#moved.length && this.#aim(true), options);
+    addEventListener("pointerup", () => this.#end(true), options);
+    addEventListener("pointercancel", () => this.#end(false), options);
+    addEventListener("keydown", () => this.#moved.length && this.#end(false), options);
+  }
+
+  /** @param {number} start */
+  #begin(start) {
+    const index = this.#workspace.annotation.segmentAt(start);
+    if (!this.#workspace.selected.includes(index)) this.#workspace.set({ selection: [start], cursor: start });
+    this.#workspace.set({ hovered: null });
+    this.#moved = this.#workspace.selected;
+    document.body.classList.add("dragging");
+    this.#tip.hidden = false;
+    this.#say(`Drop ${numbers(this.#moved)} on a segment or an edge`);
+    this.#aim();
+    this.#scrollAtEdges();
+  }
+
+  #aim(scrolled = false) {
+    const { annotation } = this.#workspace;
+    const { x, y } = this.#pointer;
+    const at = (/** @type {string | undefined} */ offset) => annotation.segmentAt(Number(offset));
+    if (scrolled || !closest(document.elementFromPoint(x, y), "#drop-pads")) {
+      this.#pads.hidden = true;
+      const segment = closest(document.elementFromPoint(x, y), "[data-start]");
+      this.#surround(segment && !this.#moved.includes(at(segment.dataset.start)) ? segment : null);
+    }
+    const under = closest(document.elementFromPoint(x, y), "[data-placement], .edge");
+    const { placement = "between", earlier, later } = under?.dataset ?? {};
+    const anchors = earlier ? [at(earlier), at(later)] : [at(this.#over?.dataset.start)];
+    const valid = under && !anchors.some((anchor) => this.#moved.includes(anchor));
+    this.#offer(valid ? { placement: /** @type {Placement} */ (placement), anchors } : null, valid ? under : null);
+    const left = Math.min(x + 18, innerWidth - this.#tip.offsetWidth - 8);
+    const top = Math.max(y + 22, this.#over ? this.#pads.getBoundingClientRect().bottom + 30 : 0);
+    this.#tip.style.transform = `translate(${left}px, ${Math.min(top, innerHeight - 60)}px)`;
+  }
+
+  /** @param {HTMLElement | null} segment */
+  #surround(segment) {
+    this.#over = segment;
+    if (!segment) return;
+    const { left, top, width, height } = segment.getBoundingClientRect();
+    Object.assign(this.#pads.style, { left: `${left}px`, top: `${top}px`, width: `${width}px`, height: `${height}px` });
+    this.#pads.className = segment.matches(".node") ? "around" : "across";
+    this.#pads.hidden = false;
+  }
+
+  /**
+   * @param {{placement: Placement, anchors: number[]} | null} drop
+   * @param {Element | null} control
+   */
+  #offer(drop, control) {
+    if (JSON.stringify(drop) === JSON.stringify(this.#drop)) return;
+    this.#drop = drop;
+    this.#lit?.removeAttribute("data-aimed");
+    this.#lit = control;
+    control?.setAttribute("data-aimed", "");
+    if (!drop) return this.#say(`Drop ${numbers(this.#moved)} on a segment or an edge`);
+    const { operation, label } = placing(this.#workspace, this.#moved, drop.placement, drop.anchors);
+    this.#say(label);
+    setTimeout(async () => {
+      const result = this.#drop === drop ? await outcome(this.#workspace, this.#moved, operation) : "";
+      if (this.#drop === drop) this.#say(label, result);
+    }, PREVIEW_DELAY_MS);
+  }
+
+  /** @param {string} label */
+  #say(label, result = "") {
+    setText(this.#tip.children[0], label);
+    setText(this.#tip.children[1], result);
+  }
+
+  #scrollAtEdges() {
+    if (this.#listening.signal.aborted) return;
+    const { x, y } = this.#pointer;
+    for (const pane of document.querySelectorAll(".scrolls")) {
+      const { left, right, top, bottom } = pane.getBoundingClientRect();
+      const depth = Math.max(y - bottom + SCROLL_ZONE, 0) - Math.max(top + SCROLL_ZONE - y, 0);
+      if (depth && x > left && x < right) pane.scrollBy({ top: depth / 3, behavior: "instant" });
+    }
+    requestAnimationFrame(() => this.#scrollAtEdges());
+  }
+
+  /** @param {boolean} dropped */
+  #end(dropped) {
+    this.#listening.abort();
+    if (!this.#moved.length) return;
+    if (dropped && this.#drop) place(this.#workspace, this.#moved, this.#drop.placement, this.#drop.anchors);
+    this.#offer(null, null);
+    this.#pads.hidden = this.#tip.hidden = true;
+    document.body.classList.remove("dragging");
+  }
+}

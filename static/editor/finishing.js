@@ -1,0 +1,74 @@
+/** Submitting, skipping and reopening. */
+
+import { countActiveTime } from "./active-time.js";
+import { byId, make } from "./elements.js";
+import { counted, numbers } from "./wording.js";
+
+/** @import {Workspace} from "./workspace.js" */
+
+/** @param {Workspace} workspace */
+export function allowFinishing(workspace) {
+  const { outbox, server, settings } = workspace;
+  const reportTime = countActiveTime(workspace);
+  const submitDialog = /** @type {HTMLDialogElement} */ (byId("submit-dialog"));
+  const skipDialog = /** @type {HTMLDialogElement} */ (byId("skip-dialog"));
+  let leaving = false;
+
+  /**
+   * @param {"submit" | "skip"} route
+   * @param {object} body
+   */
+  const finish = async (route, body) => {
+    if (leaving) return;
+    leaving = true;
+    await reportTime();
+    const { ok, status, message } = await server.post(route, body);
+    if (ok) {
+      const next = settings.adjudication ? null : await server.post("next");
+      return location.assign(next?.data.annotation?.url ?? settings.urls.afterwards);
+    }
+    leaving = false;
+    await workspace.catchUp();
+    workspace.warn(status === 401 ? "Your sign-in has ended. Your work is saved: reload this page to sign in." : message);
+  };
+  const allSaved = async () => {
+    if (!outbox.trouble) await outbox.emptied();
+    if (!outbox.trouble && !outbox.held.length) return true;
+    workspace.warn("Some edits are not saved yet. Settle them first.");
+    return false;
+  };
+  const submit = () => finish("submit", { version: workspace.annotation.state.version });
+
+  byId("submit").addEventListener("click", async () => {
+    if (!(await allSaved())) return;
+    const warnings = await misgivings(workspace);
+    byId("submit-warnings").replaceChildren(...warnings.map((warning) => make("p", {}, warning)));
+    if (warnings.length) submitDialog.showModal();
+    else await submit();
+  });
+  byId("submit-anyway").addEventListener("click", submit);
+  byId("keep-working").addEventListener("click", () => {
+    if (workspace.canOrder) workspace.select(workspace.annotation.loose.slice(0, 1));
+  });
+  byId("skip").addEventListener("click", async () => (await allSaved()) && skipDialog.showModal());
+  byId("skip-form").addEventListener("submit", ({ submitter }) => {
+    const { value: reason } = /** @type {HTMLInputElement} */ (byId("skip-reason"));
+    if (submitter?.id === "confirm-skip") void finish("skip", { reason });
+  });
+  byId("reopen").addEventListener("click", async () => {
+    const { ok, message } = await server.post("reopen");
+    if (ok) location.reload();
+    else workspace.warn(message);
+  });
+}
+
+/** @param {Workspace} workspace */
+async function misgivings({ annotation, canOrder, settings, server }) {
+  const loose = canOrder ? annotation.loose : [];
+  const open = settings.adjudication ? ((await server.get("review")).data.questions?.length ?? 0) : 0;
+  const subject = loose.length === 1 ? `Segment ${numbers(loose)} has` : `Segments ${numbers(loose)} have`;
+  return [
+    loose.length > 0 && `${subject} no edge. A segment should come before or after at least one other.`,
+    open > 0 && `${counted(open, "difference")} between the annotators ${open === 1 ? "is" : "are"} not settled.`,
+  ].flatMap((warning) => warning || []);
+}

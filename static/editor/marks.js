@@ -1,0 +1,73 @@
+/** The classes that a segment or an edge wears. The text, the graph and the timeline share them, and so stay linked. */
+
+import { stepsOf } from "./annotation.js";
+
+/** @import {Pair} from "./types.js" */
+/** @import {Workspace} from "./workspace.js" */
+
+/** @param {Record<string, unknown>} flags */
+export function classes(flags) {
+  return Object.keys(flags)
+    .filter((name) => flags[name])
+    .join(" ");
+}
+
+/**
+ * @param {Workspace} workspace
+ * @returns {(index: number) => string}
+ */
+export function segmentMarks(workspace) {
+  const { annotation, selected, cursor, hovered, target, question } = workspace;
+  const spotlight = workspace.foresight ?? workspace.spotlight;
+  const ordered = workspace.settings.layers !== "segments";
+  const [chosen, lit, onPath] = [new Set(selected), new Set(spotlight?.segments), new Set(selectedPath(workspace))];
+  const loose = new Set(ordered ? annotation.loose : []);
+  const atCursor = cursor !== null && selected.length ? annotation.segmentAt(cursor) : null;
+  const waiting = new Set(workspace.outbox.waiting.flatMap(({ operation: o }) => [o.segments, o.segment, o.earlier].flat()));
+  const [only] = selected.length === 1 && ordered ? selected : [];
+
+  /** @param {number} index */
+  const relation = (index) => {
+    if (only === undefined || only === index) return "";
+    if (annotation.precedes(index, only)) return "earlier";
+    return annotation.precedes(only, index) ? "later" : "unordered";
+  };
+  return (index) =>
+    `${relation(index)} ${classes({
+      selected: chosen.has(index),
+      cursor: index === atCursor,
+      hovered: index === hovered,
+      target: index === target,
+      "on-path": onPath.has(index),
+      asked: question?.segments.includes(annotation.starts[index]),
+      loose: loose.has(index),
+      pinned: annotation.pinnedSegments.has(annotation.starts[index]),
+      waiting: waiting.has(annotation.starts[index]),
+      [spotlight?.tone ?? "lit"]: lit.has(index),
+    })}`;
+}
+
+/**
+ * @param {Workspace} workspace
+ * @returns {(edge: Pair) => string}
+ */
+export function edgeMarks(workspace) {
+  const { annotation } = workspace;
+  const spotlight = workspace.foresight ?? workspace.spotlight;
+  const path = selectedPath(workspace);
+  const [lit, onPath] = [new Set(spotlight?.edges.map(String)), new Set(stepsOf(path).map(String))];
+  const doubted = new Set(workspace.questions.flatMap(({ segments: [a, b] }) => [`${a}-${b}`, `${b}-${a}`]));
+  return (edge) =>
+    classes({
+      pinned: annotation.isPinned(edge),
+      doubtful: doubted.has(annotation.edgeKey(edge)) && !annotation.isPinned(edge),
+      "on-path": onPath.has(String(edge)),
+      selected: path.length === 2 && onPath.has(String(edge)),
+      [spotlight?.tone ?? "lit"]: lit.has(String(edge)),
+    });
+}
+
+/** @param {Workspace} workspace */
+export function selectedPath({ annotation, selected }) {
+  return selected.length === 2 ? annotation.path(selected[0], selected[1]) : [];
+}

@@ -1,0 +1,95 @@
+/** Writing a note, and the side panel's lists of notes and pins. */
+
+import { button, byId, make, setText } from "./elements.js";
+
+/** @import {Annotation} from "./annotation.js" */
+/** @import {Action, Note} from "./types.js" */
+/** @import {Workspace} from "./workspace.js" */
+
+/**
+ * @param {Workspace} workspace
+ * @param {number} offset
+ * @param {Note["target"]} target
+ */
+export function writeNote(workspace, offset, target) {
+  const dialog = /** @type {HTMLDialogElement} */ (byId("note-dialog"));
+  const field = /** @type {HTMLTextAreaElement} */ (byId("note-text"));
+  const title = `Note on ${subjectOf(workspace.annotation, offset, target)}`;
+  const written = workspace.annotation.state.notes.find((note) => note.offset === offset && note.target === target);
+  const unsent = workspace.outbox.waiting.findLast(({ operation: o }) => o.offset === offset && o.target === target);
+  const before = String(unsent?.operation.text ?? written?.text ?? "");
+  setText(byId("note-title"), title);
+  field.value = before;
+  field.onkeydown = (event) => {
+    if (event.key !== "Enter" || event.shiftKey || event.isComposing) return;
+    event.preventDefault();
+    dialog.close();
+  };
+  // Only the Cancel button throws words away; a stray Escape keeps them.
+  dialog.returnValue = "";
+  dialog.onclose = () => {
+    if (dialog.returnValue === "cancel" || field.value === before) return;
+    workspace.edit({ type: "note", offset, target, text: field.value }, title);
+  };
+  dialog.showModal();
+}
+
+/**
+ * @param {Annotation} annotation
+ * @param {number} offset
+ * @param {Note["target"]} target
+ */
+function subjectOf(annotation, offset, target) {
+  const number = annotation.segmentAt(offset) + 1;
+  if (target === "segment") return `segment ${number}`;
+  return annotation.startsSegment(offset) ? `the boundary before ${number}` : `a former boundary in ${number}`;
+}
+
+/** @param {Workspace} workspace */
+export function listNotesAndPins(workspace) {
+  /** @type {Annotation | null} */
+  let drawn = null;
+
+  /**
+   * @param {string} text
+   * @param {number[]} offsets
+   * @param {Action} action
+   */
+  const item = (text, offsets, action) => {
+    const show = button({ label: text, run: () => workspace.set({ selection: offsets, cursor: offsets[0], reveal: offsets[0] }) });
+    show.className = "link";
+    return make("li", {}, show, ...(workspace.editable ? [button(action)] : []));
+  };
+  /**
+   * @param {string} text
+   * @param {number[]} offsets
+   * @param {object} named
+   */
+  const pin = (text, offsets, named) =>
+    item(text, offsets, { label: "Release", run: () => workspace.edit({ type: "release", ...named }, `Release “${text}”`) });
+
+  byId("release-all").addEventListener("click", () => workspace.edit({ type: "release" }, "Release all pins"));
+  workspace.onChange(() => {
+    const { annotation } = workspace;
+    if (annotation === drawn || !byId("panel-pins").checkVisibility()) return;
+    drawn = annotation;
+    const { notes, pins } = annotation.state;
+    const number = (/** @type {number} */ offset) => annotation.segmentAt(offset) + 1;
+    const word = (/** @type {number} */ offset) => annotation.text.tokens[annotation.tokenAt(offset)].trim();
+    byId("note-list").replaceChildren(
+      ...notes.map(({ offset, target, text }) => {
+        const rewrite = { label: "Edit", run: () => writeNote(workspace, offset, target) };
+        return item(`On ${subjectOf(annotation, offset, target)}: ${text}`, [offset], rewrite);
+      }),
+    );
+    byId("pin-list").replaceChildren(
+      ...pins.cuts.map((offset) => pin(`A cut before ${number(offset)}`, [offset], { offset })),
+      ...pins.joins.map((offset) => pin(`No cut in ${number(offset)} before “${word(offset)}”`, [offset], { offset })),
+      ...pins.pairs.map(([first, second, relation]) => {
+        const words = { forward: "before", backward: "after" }[relation] ?? "unordered with";
+        return pin(`${number(first)} ${words} ${number(second)}`, [first, second], { segments: [first, second] });
+      }),
+    );
+    byId("release-all").hidden = !workspace.editable || !byId("pin-list").childElementCount;
+  });
+}

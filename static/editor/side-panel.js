@@ -1,0 +1,38 @@
+/** What opens beside the work (guidelines, shortcuts, notes and pins), and the hint that a newcomer sees once. */
+
+import { COMMANDS } from "./commands.js";
+import { byId, make } from "./elements.js";
+
+/** @import {Workspace} from "./workspace.js" */
+
+const PANELS = ["guidelines", "shortcuts", "pins"];
+const HINT_SEEN = "tdag.hint-seen";
+
+/** @param {Workspace} workspace */
+export function setUpSidePanel(workspace) {
+  /** @param {string | null} wanted */
+  const toggle = (wanted) => {
+    for (const name of PANELS) {
+      const panel = byId(`panel-${name}`);
+      panel.hidden = name !== wanted || !panel.hidden;
+      byId(`open-${name}`).ariaExpanded = String(!panel.hidden);
+    }
+    byId("side-panel").hidden = PANELS.every((name) => byId(`panel-${name}`).hidden);
+    workspace.set({});
+  };
+  for (const name of PANELS) byId(`open-${name}`).addEventListener("click", () => toggle(name));
+  byId("close-panel").addEventListener("click", () => toggle(null));
+  byId("command-keys").append(
+    ...COMMANDS.flatMap(({ key, help }) => [make("dt", {}, make("kbd", {}, key)), make("dd", {}, help)]),
+  );
+}
+
+/** @param {Workspace} workspace */
+export function offerHint(workspace) {
+  const key = `${HINT_SEEN}.${workspace.settings.layers}`;
+  byId("hint").hidden = !workspace.editable || !workspace.outbox.durable || Boolean(localStorage.getItem(key));
+  byId("dismiss-hint").addEventListener("click", () => {
+    byId("hint").hidden = true;
+    localStorage.setItem(key, "yes");
+  });
+}

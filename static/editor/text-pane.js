@@ -1,0 +1,132 @@
+/** The text: a numbered row for each segment, a mark at each candidate boundary, and time expressions highlighted. */
+
+import { byId, KeyedChildren, make, setAttribute, setText } from "./elements.js";
+import { classes, segmentMarks } from "./marks.js";
+
+/** @import {Annotation} from "./annotation.js" */
+/** @import {Tokens} from "./types.js" */
+/** @import {Workspace} from "./workspace.js" */
+
+export class TextPane {
+  #list = byId("segments");
+  #children = new KeyedChildren(this.#list);
+  /** @type {HTMLElement[]} */
+  #rows = [];
+  /** Each token's element, made once and moved from row to row. @type {HTMLElement[]} */
+  #tokens = [];
+  /** The mark before a token, by its offset. @type {Map<number, HTMLElement>} */
+  #candidates = new Map();
+  /** @type {Annotation | null} */
+  #drawn = null;
+  /** @type {HTMLElement | undefined} */
+  #caret;
+  #workspace;
+
+  /** @param {Workspace} workspace */
+  constructor(workspace) {
+    this.#workspace = workspace;
+    workspace.onChange(() => this.#draw());
+  }
+
+  /** @param {number} offset */
+  bringIntoView(offset) {
+    const { annotation } = this.#workspace;
+    const row = this.#rows[annotation.segmentAt(offset)];
+    const whole = annotation.startsSegment(offset) && row.offsetHeight < this.#list.clientHeight / 2;
+    (whole ? row : this.#tokens[annotation.tokenAt(offset)]).scrollIntoView({ block: "nearest" });
+  }
+
+  #draw() {
+    const { annotation, selected, cursor, caret, question, reveal } = this.#workspace;
+    if (annotation.text !== this.#drawn?.text) this.#makeTokens(annotation.text);
+    if (annotation !== this.#drawn) this.#drawRows(annotation);
+    this.#drawn = annotation;
+
+    const [marksOf, boundaryMarks] = [segmentMarks(this.#workspace), this.#boundaryMarks()];
+    this.#rows.forEach((row, index) => {
+      setAttribute(row, "class", `segment ${marksOf(index)}`);
+      setAttribute(row, "aria-selected", String(selected.includes(index)));
+      setAttribute(row.children[0], "class", `boundary ${boundaryMarks(annotation.starts[index])}`);
+    });
+    for (const [offset, mark] of this.#candidates) setAttribute(mark, "class", `candidate ${boundaryMarks(offset)}`);
+    if (cursor !== null) setAttribute(this.#list, "aria-activedescendant", this.#rows[annotation.segmentAt(cursor)].id);
+
+    const asked = question?.offset ?? null;
+    const pointed = caret ?? (asked === null || annotation.startsSegment(asked) ? null : annotation.tokenAt(asked));
+    this.#caret?.classList.remove("caret");
+    this.#caret = pointed === null ? undefined : this.#tokens[pointed];
+    this.#caret?.classList.add("caret");
+    if (reveal !== null && this.#rows.length) this.bringIntoView(reveal);
+  }
+
+  /** @returns {(offset: number) => string} */
+  #boundaryMarks() {
+    const { annotation, questions, question, outbox } = this.#workspace;
+    const pinned = new Set([...annotation.pinnedCuts, ...annotation.state.pins.joins]);
+    const doubted = new Set(questions.map(({ offset }) => offset));
+    const waiting = new Set(outbox.waiting.map(({ operation }) => operation.offset));
+    return (offset) =>
+      classes({
+        pinned: pinned.has(offset),
+        doubtful: doubted.has(offset) && !pinned.has(offset),
+        waiting: waiting.has(offset),
+        asked: question?.offset === offset,
+      });
+  }
+
+  /** @param {Tokens} text */
+  #makeTokens({ offsets, tokens, candidates, time_expressions: expressions }) {
+    const timed = [...expressions].sort((a, b) => b[0] - a[0]);
+    this.#tokens = tokens.map((token, index) => {
+      while (timed.length && timed[timed.length - 1][1] <= offsets[index]) timed.pop();
+      const [start, end] = timed.at(-1) ?? [Infinity, Infinity];
+      // A lone line break before a small letter only wraps a line; others shape lists and headings.
+      const shown = /^\p{Ll}/u.test(tokens[index + 1] ?? "") ? token.replace(/(?<=\S)[ \t\r]*\n[ \t]*$/, " ") : token;
+      const element = make("span", { class: "token", "data-token": index });
+      if (start > offsets[index]) element.append(shown);
+      else if (offsets[index + 1] < end) element.append(make("mark", {}, shown));
+      else element.append(make("mark", {}, shown.trimEnd()), shown.slice(shown.trimEnd().length));
+      return element;
+    });
+    this.#candidates = new Map(candidates.map((offset) => [offset, make("span", { "data-cut": offset, title: "Cut here" })]));
+    this.#children.update([], () => this.#list);
+  }
+
+  /** @param {Annotation} annotation */
+  #drawRows(annotation) {
+    const { segments, notes } = annotation.state;
+    const notesOf = segments.map(() => /** @type {string[]} */ ([]));
+    for (const { offset, target, text } of notes) {
+      notesOf[annotation.segmentAt(offset)].push(target === "boundary" ? `On the boundary: ${text}` : text);
+    }
+    const keys = segments.map(({ start, end }) => `${start}-${end}`);
+    this.#rows = this.#children.update(keys, (index) => this.#makeRow(annotation, index));
+    this.#rows.forEach((row, index) => {
+      setText(row.children[1], String(index + 1));
+      setText(row.children[3], notesOf[index].join("\n"));
+    });
+  }
+
+  /**
+   * @param {Annotation} annotation
+   * @param {number} index
+   */
+  #makeRow(annotation, index) {
+    const start = annotation.starts[index];
+    const [first, end] = annotation.tokensOf(index);
+    const words = make("span", { class: "words", dir: "auto" });
+    for (let token = first; token < end; token += 1) {
+      const mark = token > first && this.#candidates.get(annotation.text.offsets[token]);
+      words.append(...(mark ? [mark] : []), this.#tokens[token]);
+    }
+    const join = make("span", { class: "join", "data-join": start, title: "Remove this boundary" }, "Join");
+    return make(
+      "div",
+      { id: `segment-${start}`, role: "option", "data-start": start },
+      make("span", { "aria-hidden": "true" }, ...(index ? [join] : [])),
+      make("span", { class: "number" }),
+      words,
+      make("span", { class: "notes", dir: "auto" }),
+    );
+  }
+}

@@ -1,0 +1,62 @@
+/** The shapes that the server sends and takes; annotator/api/editor/serializers.py describes each field. */
+
+/** @typedef {{type: string} & Record<string, unknown>} Operation */
+/** @typedef {[number, number]} Pair */
+/** @typedef {{offset: number, target: "segment" | "boundary", text: string}} Note */
+
+/**
+ * @typedef {object} State
+ * @property {number} version
+ * @property {string} status
+ * @property {boolean} editable
+ * @property {boolean} can_undo
+ * @property {boolean} can_redo
+ * @property {{start: number, end: number}[]} segments
+ * @property {Pair[]} edges
+ * @property {number[][]} later
+ * @property {number[][]} steps
+ * @property {number | null} central
+ * @property {{cuts: number[], joins: number[], pairs: [number, number, string][]}} pins
+ * @property {Note[]} notes
+ * @property {{node_width: number, node_height: number, nodes: Pair[], edges: Pair[][]}} layout
+ */
+
+/** @typedef {{offsets: number[], tokens: string[], candidates: number[], time_expressions: Pair[]}} Tokens */
+/** @typedef {{key: string, label: string, operation: Operation, current: boolean}} Choice */
+/** @typedef {{prompt: string, choices: Choice[], segments: number[], offset: number | null}} Question */
+/** @typedef {{pairs: number, earlier: number[], later: number[]}} Orderings */
+/** @typedef {{edges: Pair[], gained: Orderings, lost: Orderings}} Preview */
+
+/**
+ * What the page is told about its task.
+ * @typedef {object} Settings
+ * @property {Record<string, string>} urls
+ * @property {"both" | "segments" | "order"} layers
+ * @property {boolean} assisted
+ * @property {boolean} adjudication
+ * @property {boolean} may_edit
+ * @property {boolean} may_reopen
+ * @property {string} storage_key
+ * @property {string} csrf_cookie
+ */
+
+/**
+ * Something to do, shown as a button. `loses` is an operation whose lost order is shown while the button is pointed at.
+ * @typedef {{label: string, run: () => void, key?: string, title?: string, loses?: Operation}} Action
+ */
+
+/**
+ * A step that takes over the keys and clicks until it ends.
+ * @typedef {object} Mode
+ * @property {"cutting" | "picking"} name
+ * @property {() => string} prompt
+ * @property {(event: KeyboardEvent) => boolean} press Whether it took the key.
+ * @property {(segment: number, token: number | null) => void} click
+ */
+
+/**
+ * Segments and edges, by index, that stand out to explain something.
+ * @typedef {{tone: "cycle" | "lost" | "changed", segments: number[], edges: Pair[], message?: string}} Spotlight
+ */
+
+export {};

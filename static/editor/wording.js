@@ -1,0 +1,38 @@
+/** Counts and segment numbers in words. Pages count segments from 1. */
+
+/**
+ * @param {number} count
+ * @param {string} noun
+ */
+export function counted(count, noun) {
+  return `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
+}
+
+/**
+ * "2, 5–7" for the indices 1, 4, 5 and 6.
+ * @param {number[]} indices
+ */
+export function numbers(indices) {
+  /** @type {[number, number][]} */
+  const runs = [];
+  for (const index of [...indices].sort((a, b) => a - b)) {
+    const last = runs.at(-1);
+    if (last?.[1] === index) last[1] += 1;
+    else runs.push([index + 1, index + 1]);
+  }
+  const shown = runs.slice(0, 8).map(([from, to]) => (from === to ? from : `${from}${to > from + 1 ? "–" : ", "}${to}`));
+  return shown.join(", ") + (runs.length > shown.length ? "…" : "");
+}
+
+/**
+ * "follows 3 and precedes 5, 6": where some segments stand among the edges.
+ * @param {number[]} segments
+ * @param {[number, number][]} edges
+ */
+export function whereabouts(segments, edges) {
+  const crossing = edges.filter(([earlier, later]) => segments.includes(earlier) !== segments.includes(later));
+  const follows = new Set(crossing.map(([earlier]) => earlier).filter((index) => !segments.includes(index)));
+  const precedes = new Set(crossing.map(([, later]) => later).filter((index) => !segments.includes(index)));
+  const parts = [follows.size && `follows ${numbers([...follows])}`, precedes.size && `precedes ${numbers([...precedes])}`];
+  return parts.filter(Boolean).join(" and ") || "has no edge";
+}

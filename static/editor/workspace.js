@@ -1,0 +1,219 @@
+/** All that the editor knows: the server's last state, what is selected, and what is under way. Panes draw from it. */
+
+import { Annotation, stepsOf } from "./annotation.js";
+import { Outbox } from "./outbox.js";
+import { counted } from "./wording.js";
+
+/** @import {Entry} from "./outbox.js" */
+/** @import {Reply, Server} from "./server.js" */
+/** @import {Action, Mode, Operation, Question, Settings, Spotlight, State} from "./types.js" */
+
+export class Workspace {
+  /**
+   * Offsets, in the order chosen. Each stands for the segment that holds it, so a selection outlasts cuts and merges.
+   * @type {number[]}
+   */
+  selection = [];
+  /** The offset that the arrow keys move from. @type {number | null} */
+  cursor = null;
+  /** @type {number | null} */
+  hovered = null;
+  /** @type {Mode | null} */
+  mode = null;
+  /** The token that would be cut before. @type {number | null} */
+  caret = null;
+  /** The segment that would be picked or dropped on. @type {number | null} */
+  target = null;
+  /** What the last edit or refusal concerned. @type {Spotlight | null} */
+  spotlight = null;
+  /** What a pointed-at control would do; it hides the spotlight. @type {Spotlight | null} */
+  foresight = null;
+  /** @type {{message: string, actions?: Action[], warning?: boolean} | null} */
+  notice = null;
+  /** @type {Question[]} */
+  questions = [];
+  /** The question being asked. @type {Question | null} */
+  question = null;
+  /** An offset for both panes to bring into view at the next drawing. @type {number | null} */
+  reveal = null;
+  /** The offset that segments were last made background to. @type {number | null} */
+  backgroundAnchor = null;
+  /** @type {(() => void)[]} */
+  #panes = [];
+  #drawingDue = false;
+
+  /**
+   * @param {Settings} settings
+   * @param {Server} server
+   * @param {Annotation} annotation
+   */
+  constructor(settings, server, annotation) {
+    this.settings = settings;
+    this.server = server;
+    this.annotation = annotation;
+    const answered = this.#answered.bind(this);
+    this.outbox = new Outbox(server, settings.storage_key, answered, () => this.set({}));
+  }
+
+  get editable() {
+    return this.annotation.state.editable;
+  }
+
+  get canCut() {
+    return this.editable && this.settings.layers !== "order";
+  }
+
+  get canOrder() {
+    return this.editable && this.settings.layers !== "segments";
+  }
+
+  /** The selected segments' indices, in the order chosen. */
+  get selected() {
+    return [...new Set(this.selection.map((offset) => this.annotation.segmentAt(offset)))];
+  }
+
+  /** @param {() => void} draw */
+  onChange(draw) {
+    this.#panes.push(draw);
+  }
+
+  /** @param {Partial<Workspace>} changes */
+  set(changes) {
+    Object.assign(this, changes);
+    if (this.#drawingDue) return;
+    this.#drawingDue = true;
+    queueMicrotask(() => {
+      this.#drawingDue = false;
+      for (const draw of this.#panes) draw();
+      this.reveal = null;
+    });
+  }
+
+  /**
+   * @param {number[]} indices
+   * @param {number | undefined} cursor
+   */
+  select(indices, cursor = indices.at(-1)) {
+    const { starts } = this.annotation;
+    const moved = cursor === undefined ? {} : { cursor: starts[cursor], reveal: starts[cursor] };
+    this.set({ selection: indices.map((index) => starts[index]), foresight: null, ...moved });
+  }
+
+  /**
+   * Select the run of text from the segment chosen first to this one.
+   * @param {number} segment
+   */
+  extendSelection(segment) {
+    const [from = segment] = this.selected;
+    const step = Math.sign(segment - from);
+    this.select(Array.from({ length: Math.abs(segment - from) + 1 }, (_, place) => from + step * place));
+  }
+
+  /** @param {number} segment */
+  toggleSelected(segment) {
+    const others = this.selected.filter((index) => index !== segment);
+    this.select(others.length < this.selected.length ? others : [...others, segment], segment);
+  }
+
+  /** @param {Mode | null} mode */
+  enter(mode) {
+    this.set({ mode, caret: null, target: null, foresight: null });
+  }
+
+  /**
+   * @param {Operation} operation
+   * @param {string} label Says what was asked for, should the edit have to wait or be refused.
+   */
+  edit(operation, label) {
+    this.enter(null);
+    this.set({ notice: null, spotlight: null });
+    this.outbox.add(operation, label, this.annotation.state.version);
+  }
+
+  /** @param {string} message */
+  warn(message) {
+    this.set({ notice: { message, warning: true } });
+  }
+
+  /** Show what other tabs and people have done meanwhile. */
+  async catchUp() {
+    const { ok, data } = await this.server.get("state");
+    if (!ok || this.outbox.waiting.length || !this.#show(data)) return;
+    this.set({ notice: { message: "This annotation was changed elsewhere. You now see it as it stands." } });
+  }
+
+  /** @param {State} state */
+  #show(state) {
+    if (state.version <= this.annotation.state.version) return false;
+    const annotation = new Annotation(this.annotation.text, state);
+    // These hold indices, which a change of cuts shifts.
+    if (String(annotation.starts) !== String(this.annotation.starts) || !state.editable) {
+      this.set({ hovered: null, ...(this.mode?.name === "cutting" && state.editable ? {} : { mode: null, target: null }) });
+    }
+    this.set({ annotation, spotlight: null, foresight: null });
+    if (!annotation.fitsTokens) void this.#reloadText();
+    return true;
+  }
+
+  async #reloadText() {
+    const { ok, data } = await this.server.get("text");
+    if (ok) this.set({ annotation: new Annotation(data, this.annotation.state) });
+  }
+
+  /**
+   * @param {Entry} entry
+   * @param {Reply} reply
+   */
+  #answered({ operation }, { ok, status, data, message }) {
+    const before = this.annotation;
+    if (ok || status === 409) this.#show(ok ? data : data.state);
+    if (ok && ["propose", "undo", "redo"].includes(operation.type)) this.#showChange(before, operation.type);
+    if (status === 422 && data.path) this.#showCycle(message, data.path, data.repair);
+    else if (status === 422) this.warn(message);
+  }
+
+  /**
+   * @param {Annotation} before
+   * @param {string} type
+   */
+  #showChange(before, type) {
+    const { annotation } = this;
+    const oldSpans = new Set(before.state.segments.map(({ start, end }) => `${start}-${end}`));
+    const recut = annotation.state.segments.flatMap(({ start, end }, index) => (oldSpans.has(`${start}-${end}`) ? [] : index));
+    const [drawn, erased] = [edgesOnlyIn(annotation, before), edgesOnlyIn(before, annotation)];
+    const unlinked = erased.flat().map((index) => annotation.segmentAt(before.starts[index]));
+    const segments = [...new Set([...recut, ...drawn.flat(), ...unlinked])].sort((a, b) => a - b);
+    this.set({ spotlight: { tone: "changed", segments, edges: drawn }, reveal: annotation.starts[segments[0]] ?? null });
+    if (type !== "propose") return;
+    const changes = `${counted(recut.length, "segment")} recut, ${counted(drawn.length, "edge")} drawn, ${erased.length} removed`;
+    const undo = { label: "Undo", run: () => this.edit({ type: "undo" }, "Undo") };
+    this.set({
+      notice: segments.length
+        ? { message: `Proposed around your pins: ${changes}. The changes are outlined.`, actions: [undo] }
+        : { message: "Given your pins, the model would change nothing." },
+    });
+  }
+
+  /**
+   * @param {string} message
+   * @param {number[]} starts
+   * @param {Operation} repair
+   */
+  #showCycle(message, starts, repair) {
+    const segments = starts.map((start) => this.annotation.segmentAt(start));
+    const label = `Move ${segments[segments.length - 1] + 1} just before ${segments[0] + 1}`;
+    this.set({
+      spotlight: { tone: "cycle", segments, edges: stepsOf(segments) },
+      notice: { message, warning: true, actions: [{ label, key: "Enter", run: () => this.edit(repair, label) }] },
+    });
+  }
+}
+
+/**
+ * @param {Annotation} annotation
+ * @param {Annotation} other
+ */
+function edgesOnlyIn(annotation, other) {
+  const theirs = new Set(other.state.edges.map((edge) => other.edgeKey(edge)));
+  return annotation.state.edges.filter((edge) => !theirs.has(annotation.edgeKey(edge)));
+}
