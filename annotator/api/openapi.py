@@ -6,12 +6,14 @@ from drf_spectacular.openapi import AutoSchema
 
 from annotator.api.errors import ErrorSerializer
 
-ANY_REQUEST = {
+REFUSALS = {
     "400": "A field or parameter is invalid; `details` has the faults of each.",
     "401": "The token is missing, unknown or revoked.",
     "403": "Your role does not allow this.",
     "404": "There is no such thing, or it is not yours to see.",
     "409": "The request rests on a state that no longer holds. Nothing was changed.",
+    "413": "The request is larger than the site allows.",
+    "415": "The body is not of a type that the route takes.",
     "422": "The request is well formed but refused; `message` says why. Nothing was changed.",
 }
 
@@ -25,6 +27,6 @@ class Schema(AutoSchema):
         operation = super().get_operation(*args, **kwargs)
         if operation:
             content = {"application/json": {"schema": self.resolve_serializer(ErrorSerializer(), "response").ref}}
-            for status, description in ANY_REQUEST.items():
+            for status, description in REFUSALS.items():
                 operation["responses"].setdefault(status, {"description": description, "content": content})
         return operation

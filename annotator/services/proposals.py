@@ -3,14 +3,14 @@
 import hashlib
 import json
 import math
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from django.db import transaction
 from django.db.models import QuerySet
 
 from annotator.models import Document, Job, Kind, Project, Proposal, QueueOrder, User
 from annotator.services import jobs, model_files
-from inference.corpus import Layers, Origin
+from inference.corpus import Labelling, Layers, Origin
 from inference.errors import InputError
 from inference.graph.annotation import Annotation
 from inference.graph.draft import Draft
@@ -22,6 +22,11 @@ if TYPE_CHECKING:
 WORKERS = 8
 SMALLEST_BATCH = 25
 LARGEST_BATCH = 500
+
+
+class _Offer(NamedTuple):
+    annotation: Annotation
+    maker: str
 
 
 def model_for(project: Project, document: Document | None = None) -> "Model":
@@ -58,14 +63,17 @@ def starting_point(*, document: Document, settled: Annotation | None, assisted: 
     """What new work begins from. It may run the model, so call it outside a write transaction."""
     layers = Layers.ORDER if settled else document.stage
     candidates_of(document)
-    offer = _offer(document, settled) if assisted else None
-    if offer is None:
-        blank = settled.with_edges(()) if settled else Annotation.from_cuts(document.text)
-        return Draft(blank), Origin(layers, assisted=False)
-    annotation, model_name = offer
-    if layers == Layers.SEGMENTS:
-        annotation = annotation.with_edges(())
-    return Draft(annotation), Origin(layers, True, model_name, _fingerprint(annotation))
+    imported = _imported(document, settled)
+    if offer := assisted and _offer(document, settled, imported):
+        annotation = offer.annotation.with_edges(()) if layers == Layers.SEGMENTS else offer.annotation
+        return Draft(annotation), Origin(layers, True, offer.maker, _fingerprint(annotation))
+    if settled:
+        return Draft(settled.with_edges(())), Origin(layers, assisted=False)
+    if imported and imported.origin.layers == Layers.SEGMENTS and not imported.origin.model:
+        # Cuts that came marked in the text are the manager's own, so nothing withholds them.
+        marked = imported.annotation.with_edges(())
+        return Draft(marked), Origin(layers, assisted=False, proposal=_fingerprint(marked))
+    return Draft(Annotation.from_cuts(document.text)), Origin(layers, assisted=False)
 
 
 def awaiting_proposals(project: Project) -> QuerySet[Document]:
@@ -127,24 +135,26 @@ def _has_learnt_answers(model: "Model", document: Document) -> bool:
     return not document.settled or document.annotations.finished().exclude(layers=Layers.SEGMENTS).exists()
 
 
-def _offer(document: Document, settled: Annotation | None) -> tuple[Annotation, str] | None:
-    """A proposal and its maker's name. One that was imported with the document goes before the model's."""
-    imported = document.annotations.filter(kind=Kind.PROPOSAL).select_related("annotator").order_by("pk").last()
-    given = None
-    if imported and (settled is None or settled.segments == imported.draft.annotation.segments):
-        given = imported.draft.annotation, imported.model_name or imported.annotator.username
-        if imported.layers != Layers.SEGMENTS or document.stage == Layers.SEGMENTS:
-            return given
+def _imported(document: Document, settled: Annotation | None) -> Labelling | None:
+    """The proposal that came with the document, unless it disagrees with the settled segments."""
+    row = document.annotations.filter(kind=Kind.PROPOSAL).select_related("annotator").order_by("pk").last()
+    labelling = row.to_labelling() if row else None
+    return None if labelling and settled and settled.segments != labelling.annotation.segments else labelling
+
+
+def _offer(document: Document, settled: Annotation | None, imported: Labelling | None) -> _Offer | None:
+    """An imported proposal goes before the model's. Where it has only segments, the model orders them."""
+    if imported and (imported.origin.layers != Layers.SEGMENTS or document.stage == Layers.SEGMENTS):
+        return _Offer(imported.annotation, imported.origin.model or imported.annotator)
     try:
         model = model_for(document.project, document)
-        if cut := settled or (given and given[0]):
-            return model.propose(document.text, draft=Draft(cut), keep_segments=True).annotation, model.name
-        kept = Proposal.objects.filter(document=document, model_name=model.name).first()
-        if kept:
-            return Draft.from_snapshot(document.text, kept.snapshot).annotation, model.name
-        return _propose_and_keep(model, document), model.name
+        if cut := imported.annotation if imported else settled:
+            return _Offer(model.propose(document.text, draft=Draft(cut), keep_segments=True).annotation, model.name)
+        if kept := Proposal.objects.filter(document=document, model_name=model.name).first():
+            return _Offer(Draft.from_snapshot(document.text, kept.snapshot).annotation, model.name)
+        return _Offer(_propose_and_keep(model, document), model.name)
     except InputError:
-        return None if settled else given
+        return None  # People annotate by hand, and `model_fault` tells them why.
 
 
 def _propose_and_keep(model: "Model", document: Document) -> Annotation:

@@ -66,6 +66,15 @@ def test_imported_segments_are_kept_and_ordered_by_the_model(cast):
     assert (annotation.cuts, len(annotation.edges), origin.model) == ((4,), 1, load_model().name)
 
 
+@pytest.mark.parametrize(
+    ("fields", "cuts"), [({"layers": "segments"}, (4,)), ({"layers": "segments", "model_name": "theirs"}, ()), ({}, ())]
+)
+def test_withholding_proposals_keeps_only_cuts_that_were_marked_in_the_text(cast, fields, cuts):
+    annotate(cast.document, cast.outsider, [4], kind=Kind.PROPOSAL, **fields)
+    annotation, origin = begin(cast.document, assisted=False)
+    assert (annotation.cuts, annotation.edges, origin.assisted) == (cuts, (), False)
+
+
 def test_a_model_never_shows_an_annotator_what_it_learnt_from_another_on_the_same_document(cast):
     use_diary_model(cast.project)
     learnt, new = add_diaries(cast.project, [1000, 1])
