@@ -8,6 +8,9 @@ from django.core.exceptions import DisallowedHost
 from django.http import HttpRequest, HttpResponse, HttpResponseBadRequest
 from django.middleware.gzip import GZipMiddleware
 
+from annotator.views import faults
+from inference.limits import MAX_UPLOAD_BYTES
+
 Handler = Callable[[HttpRequest], HttpResponse]
 
 CONTENT_SECURITY_POLICY = (
@@ -54,6 +57,20 @@ def _address_problem(request: HttpRequest) -> str | None:
             "its proxy does not send the X-Forwarded-Proto header, and should."
         )
     return None
+
+
+def refuse_oversize(get_response: Handler) -> Handler:
+    """Go by the stated length, before anything is read: Django would spool files of any size to disk."""
+
+    def middleware(request: HttpRequest) -> HttpResponse:
+        # Beside its files, a form may hold as much as any other request.
+        files = MAX_UPLOAD_BYTES if request.content_type == "multipart/form-data" else 0
+        length = str(request.META.get("CONTENT_LENGTH", ""))
+        if length.isdecimal() and int(length) > files + settings.DATA_UPLOAD_MAX_MEMORY_SIZE:
+            return faults.show(request, faults.TOO_LARGE)
+        return get_response(request)
+
+    return middleware
 
 
 class CompressText(GZipMiddleware):

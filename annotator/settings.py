@@ -1,7 +1,6 @@
 """One set of settings, safe for production. What differs between sites comes from the environment."""
 
 from annotator import environment, paths
-from inference.limits import MAX_UPLOAD_BYTES
 
 TDAG_HOME = environment.home()
 TDAG_URL = environment.public_url()
@@ -27,6 +26,7 @@ MIDDLEWARE = [
     "annotator.middleware.protective_headers",
     "annotator.middleware.explain_wrong_address",
     "django.middleware.security.SecurityMiddleware",
+    "annotator.middleware.refuse_oversize",
     "annotator.middleware.CompressText",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
@@ -57,7 +57,8 @@ DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 TIME_ZONE = "UTC"
 USE_I18N = False
 TASKS = {"default": {"BACKEND": "django_tasks_db.DatabaseBackend"}}
-DATA_UPLOAD_MAX_MEMORY_SIZE = MAX_UPLOAD_BYTES
+DATA_UPLOAD_MAX_MEMORY_SIZE = 16 * 1024**2  # The longest document, pasted and percent-encoded, is 6 MB.
+FILE_UPLOAD_MAX_MEMORY_SIZE = 32 * 1024**2
 DATA_UPLOAD_MAX_NUMBER_FILES = 10_000
 
 # The address

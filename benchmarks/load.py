@@ -28,17 +28,13 @@ def prepare_side_work(kind: str, site: Site, people: dict[str, Any], documents: 
     if kind == "backup":
         return lambda: site.run("backup", site.home.with_name("backup.zip"))
 
-    def ask_site() -> None:
+    def run_job() -> None:
         with Client(site.port, people["manager"]) as manager:
-            if kind == "training":
-                job = manager.wait_for_job(manager.api("POST", f"projects/{people['project']}/training/")["id"])
-                succeeded = job["status"] == "done"
-            else:
-                succeeded = manager.request("GET", f"/api/v1/projects/{people['project']}/export/").status == 200
-        if not succeeded:
-            raise RuntimeError(f"the {kind} failed:\n{site.log.read_text()}")
+            job = manager.wait_for_job(manager.api("POST", f"projects/{people['project']}/{kind}/", {})["id"])
+        if job["status"] != "done":
+            raise SystemExit(f"The {kind} failed: {job['message']}\n{site.log.read_text()}")
 
-    return ask_site
+    return run_job
 
 
 def measure(site: Site, clients: int, seconds: float, beside: str | None, documents: int) -> dict[str, Any]:

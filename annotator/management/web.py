@@ -16,9 +16,10 @@ from django.db import connections
 from django.urls import get_resolver
 
 from annotator.management import supervision
+from annotator.management.turns import TakingTurns
 from inference.errors import InputError
 
-THREADS = 4  # So that one slow upload or export does not hold up the edits behind it.
+THREADS = 4
 
 
 @dataclass(frozen=True)
@@ -69,6 +70,7 @@ def serve(listener: Listener, processes: int, on_ready: Callable[[], None]) -> N
     get_resolver().reverse_dict  # noqa: B018
     connections.close_all()
     gc.freeze()
+    _allow_many_open_files()
 
     supervisor = supervision.Supervisor()
 
@@ -96,12 +98,22 @@ def serve(listener: Listener, processes: int, on_ready: Callable[[], None]) -> N
         supervisor.stop()
 
 
+def _allow_many_open_files() -> None:
+    """Each file of a large upload is held open, and the usual allowance is 1,024 or fewer."""
+    with suppress(ImportError, ValueError):  # Windows has no such limit; elsewhere we may be denied more.
+        import resource
+
+        allowed, ceiling = resource.getrlimit(resource.RLIMIT_NOFILE)
+        wanted = max(allowed, int(settings.DATA_UPLOAD_MAX_NUMBER_FILES) + 1024)
+        resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, ceiling))
+
+
 def _load_in_child() -> Any:
     from annotator.wsgi import application
 
     if parent := multiprocessing.parent_process():
         supervision.exit_after(parent.join)
-    return application
+    return TakingTurns(application)
 
 
 def _wait_for(listener: Listener) -> None:

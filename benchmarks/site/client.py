@@ -4,6 +4,7 @@ import gzip
 import http.client
 import json
 import time
+import uuid
 from typing import Any, NamedTuple, Self
 
 CSRF_TOKEN = "b" * 32  # Django asks only that the cookie and the header agree.
@@ -51,6 +52,14 @@ class Client:
         if reply.status >= 300:
             raise RuntimeError(f"{method} {path} gave {reply.status}: {reply.body[:500]!r}")
         return reply.json()
+
+    def upload(self, path: str, name: str, content: bytes) -> Reply:
+        boundary = uuid.uuid4().hex
+        head = f'--{boundary}\r\nContent-Disposition: form-data; name="files"; filename="{name}"\r\n\r\n'
+        body = head.encode() + content + f"\r\n--{boundary}--\r\n".encode()
+        return self.request(
+            "POST", f"/api/v1/{path}", body, {"Content-Type": f"multipart/form-data; boundary={boundary}"}
+        )
 
     def wait_for_job(self, job_id: int) -> Any:
         deadline = time.monotonic() + 900

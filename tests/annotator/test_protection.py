@@ -6,6 +6,7 @@ from datetime import timedelta
 import pytest
 from django.contrib.auth.password_validation import validate_password
 from django.core.exceptions import ValidationError
+from django.core.files.uploadedfile import SimpleUploadedFile
 from django.db import connection
 from django.db.models import F
 from django.test import Client
@@ -110,3 +111,18 @@ def test_a_full_disk_is_named(cast, signed_in):
     response = client.post(reverse("api:projects"), project, content_type="application/json")
     connection.close()
     assert (response.status_code, response.json()["error"]["code"]) == (507, "disk_full")
+
+
+@pytest.mark.parametrize(("kind", "megabytes"), [("multipart/form-data; boundary=b", 217), ("application/json", 17)])
+def test_an_oversize_request_is_refused_unread(cast, signed_in, kind, megabytes):
+    route = reverse("api:import", args=[cast.project.pk])
+    response = signed_in(cast.manager).generic("POST", route, b"{}", kind, CONTENT_LENGTH=str(megabytes * 1024**2))
+    assert response.status_code == 413
+    assert "200 MB" in response.json()["error"]["message"]
+
+
+def test_too_many_files_are_refused_with_advice(cast, signed_in, settings):
+    settings.DATA_UPLOAD_MAX_NUMBER_FILES = 2
+    files = [SimpleUploadedFile(f"{number}.txt", b"She fell.") for number in range(3)]
+    response = signed_in(cast.manager).post(reverse("import", args=[cast.project.pk]), {"files": files})
+    assert (response.status_code, "as a zip" in response.text) == (400, True)

@@ -64,7 +64,7 @@ def test_the_whole_site_works_behind_nginx_with_tls_under_a_sub_path(site, peopl
     # A result's link is made by the worker, which sees no request.
     project = f"{home}/api/v1/projects/{people['project']}"
     headers = {"Origin": origin, "X-CSRFToken": browser.cookies["csrftoken"]}
-    job = browser.post(f"{project}/imports/", files={"files": ("note.txt", "She fell.")}, headers=headers).json()
+    job = browser.post(f"{project}/export/", json={}, headers=headers).json()
     link = wait_for(lambda: browser.get(f"{home}/api/v1/jobs/{job['id']}/").json()["result"].get("link"))
     assert link["url"].startswith("/tdag/")
 
