@@ -18,8 +18,7 @@ def start(*, document: Document, user: User) -> Annotation:
     """The document's adjudication at its present stage, begun now if nobody has begun it."""
     with transaction.atomic():
         document.refresh_from_db(fields=["settled"], from_queryset=Document.objects.select_for_update(no_key=True))
-        golds = document.annotations.filter(kind=Kind.GOLD)
-        if begun := (golds.exclude(layers=Layers.SEGMENTS) if document.settled else golds).last():
+        if begun := gold_of(document):
             return begun
         layers = _layers_to_settle(document)
         work = _work_on(document, layers)
@@ -36,6 +35,12 @@ def start(*, document: Document, user: User) -> Annotation:
         )
 
 
+def gold_of(document: Document) -> Annotation | None:
+    """The adjudication of the document's present stage, finished or not."""
+    golds = document.annotations.filter(kind=Kind.GOLD)
+    return (golds.exclude(layers=Layers.SEGMENTS) if document.settled else golds).last()
+
+
 def start_next(*, project: Project, user: User) -> Annotation | None:
     """Go on with one's own adjudication, or begin one that nobody has."""
     if own := project.annotations.filter(kind=Kind.GOLD, annotator=user).unfinished().order_by("pk").first():
@@ -47,7 +52,8 @@ def start_next(*, project: Project, user: User) -> Annotation | None:
 def waiting(*, project: Project, user: User) -> QuerySet[Document]:
     """Documents whose annotators have all finished, and that no other adjudicator is at work on."""
     taken = Annotation.objects.filter(document=OuterRef("pk"), kind=Kind.GOLD).unfinished().exclude(annotator=user)
-    return progress.with_progress(project).filter(state=progress.State.TO_ADJUDICATE).exclude(Exists(taken))  # type: ignore[misc]
+    shared = progress.with_progress(project).filter(submitted__gt=1)
+    return shared.filter(state=progress.State.TO_ADJUDICATE).exclude(Exists(taken))  # type: ignore[misc]
 
 
 def questions(annotation: Annotation) -> list[Question]:

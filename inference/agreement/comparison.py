@@ -15,6 +15,9 @@ class Comparison:
     order: Kappa
     clause: Kappa
 
+    def of(self, measure: str) -> Kappa:
+        return getattr(self, Measure(measure))
+
 
 def compare(first: Annotation, second: Annotation, candidates: Iterable[int] | None = None) -> Comparison:
     """Agreement on cuts, on the order of shared segments, and on the order of clauses.

@@ -53,15 +53,16 @@ def causes(differing: NDArray[np.bool_]) -> Iterator[tuple[int, list[int]]]:
         counts[segment] = 0
 
 
-def describe_place(annotation: Annotation, segment: int) -> str:
-    """A segment's neighbours in the graph, numbered from 1 as on a page.
+def describe_place(annotation: Annotation, segment: int, names: Sequence[str] = ()) -> str:
+    """A segment's neighbours in the graph, by `names`, or else numbered from 1 as on a page.
 
     >>> describe_place(Annotation.from_cuts("a b c d", [2, 4, 6], [(0, 2), (1, 2), (2, 3)]), 2)
     'after 1 and 2, before 4'
     """
+    names = names or [str(index + 1) for index in range(len(annotation.segments))]
     sides = {
-        "after": [str(earlier + 1) for earlier, later in annotation.edges if later == segment],
-        "before": [str(later + 1) for earlier, later in annotation.edges if earlier == segment],
+        "after": [names[earlier] for earlier, later in annotation.edges if later == segment],
+        "before": [names[later] for earlier, later in annotation.edges if earlier == segment],
     }
     return ", ".join(f"{side} {in_words(numbers)}" for side, numbers in sides.items() if numbers) or "unordered"
 

@@ -32,6 +32,8 @@ class Assistance(StrEnum):
 @dataclass(frozen=True)
 class DocumentAgreement(Comparison):
     document: str
+    # Two kinds, if the document's two stages were done differently.
+    assistance: list[Assistance]
     shared_proposal: bool
 
 
@@ -74,9 +76,9 @@ class _Count(NamedTuple):
     shared_proposal: bool
 
 
-def report(documents: Iterable[Document]) -> Report:
-    """Only submitted work counts: no proposal, draft or gold."""
-    annotators: set[str] = set()
+def report(documents: Iterable[Document], others: Iterable[str] = ()) -> Report:
+    """Only submitted work counts: no proposal, draft or gold. `others` are listed even with no work among these."""
+    annotators = set(others)
     counts: dict[tuple[str, str], list[_Count]] = defaultdict(list)
     everyone: dict[Measure, list[Coincidences]] = {measure: [] for measure in Measure}
     for document in documents:
@@ -84,7 +86,9 @@ def report(documents: Iterable[Document]) -> Report:
         for measure, labellings, candidates in _comparable(document):
             for first, second in combinations(labellings, 2):
                 counted = tally(measure, first.annotation, second.annotation, candidates)
-                count = _Count(document.id, measure, counted, assistance(first, second), share_proposal(first, second))
+                count = _Count(
+                    document.id, measure, counted, _assistance(first, second), _share_proposal(first, second)
+                )
                 counts[first.annotator, second.annotator].append(count)
             everyone[measure].append(
                 Coincidences((counted.confusion + counted.confusion.T).astype(float), int(counted.confusion.sum()))
@@ -102,14 +106,24 @@ def item_labels(documents: Iterable[Document]) -> Iterator[ItemLabels]:
         for measure, labellings, candidates in _comparable(document):
             names = LABELS[measure]
             for first, second in combinations(labellings, 2):
-                about = document.id, first.annotator, second.annotator, assistance(first, second).value, measure.value
+                about = document.id, first.annotator, second.annotator, _assistance(first, second).value, measure.value
                 for offsets, labels in items_of(measure, (first.annotation, second.annotation), candidates):
                     others = offsets[1].tolist() if len(offsets) > 1 else [None] * len(offsets[0])
                     for start, other, a, b in zip(offsets[0].tolist(), others, *labels.tolist(), strict=True):
                         yield ItemLabels(*about, start, other, names[a], names[b])
 
 
-def assistance(first: Labelling, second: Labelling) -> Assistance:
+def worst_first(documents: Iterable[DocumentAgreement], measure: Measure | None = None) -> list[DocumentAgreement]:
+    """By one kappa, or by the lowest of the three. Those with none come last."""
+
+    def lowest(document: DocumentAgreement) -> float:
+        kappas = (document.of(one).kappa for one in ([measure] if measure else Measure))
+        return min((value for value in kappas if value is not None), default=float("inf"))
+
+    return sorted(documents, key=lowest)
+
+
+def _assistance(first: Labelling, second: Labelling) -> Assistance:
     if first.origin.assisted is None or second.origin.assisted is None:
         return Assistance.UNKNOWN
     if first.origin.assisted != second.origin.assisted:
@@ -117,7 +131,7 @@ def assistance(first: Labelling, second: Labelling) -> Assistance:
     return Assistance.ASSISTED if first.origin.assisted else Assistance.UNASSISTED
 
 
-def share_proposal(first: Labelling, second: Labelling) -> bool:
+def _share_proposal(first: Labelling, second: Labelling) -> bool:
     return bool(first.origin.proposal) and first.origin.proposal == second.origin.proposal
 
 
@@ -142,7 +156,12 @@ def _pair_agreement(annotators: tuple[str, str], counts: list[_Count]) -> PairAg
         of_document[count.document].append(count)
         of_kind[count.assistance].append(count)
     documents = [
-        DocumentAgreement(**vars(_pool(own)), document=name, shared_proposal=any(one.shared_proposal for one in own))
+        DocumentAgreement(
+            **vars(_pool(own)),
+            document=name,
+            assistance=sorted({one.assistance for one in own}),
+            shared_proposal=any(one.shared_proposal for one in own),
+        )
         for name, own in of_document.items()
     ]
     return PairAgreement(
@@ -150,14 +169,9 @@ def _pair_agreement(annotators: tuple[str, str], counts: list[_Count]) -> PairAg
         annotators=annotators,
         shared_proposals=sum(document.shared_proposal for document in documents),
         by_assistance={kind: _pool(of_kind[kind]) for kind in Assistance if kind in of_kind},
-        by_document=sorted(documents, key=_lowest_kappa),
+        by_document=worst_first(documents),
     )
 
 
 def _pool(counts: list[_Count]) -> Comparison:
     return Comparison(*(kappa(measure, [one.tally for one in counts if one.measure == measure]) for measure in Measure))
-
-
-def _lowest_kappa(comparison: Comparison) -> float:
-    kappas = (comparison.boundary.kappa, comparison.order.kappa, comparison.clause.kappa)
-    return min((value for value in kappas if value is not None), default=float("inf"))

@@ -1,0 +1,111 @@
+"""A project's agreement report, and its files."""
+
+from typing import Any
+
+from django.http import Http404, HttpResponse, StreamingHttpResponse
+from django.urls import path
+from django.utils.http import content_disposition_header
+from drf_spectacular.types import OpenApiTypes
+from drf_spectacular.utils import OpenApiParameter, extend_schema
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.views import APIView
+
+from annotator.models import Role
+from annotator.services import access, agreement_files
+from inference.formats.archives import file_name
+
+Serializer = serializers.Serializer[Any]
+
+
+class FigureSerializer(Serializer):
+    items = serializers.IntegerField()
+    documents = serializers.IntegerField(help_text="Those that gave at least one item.")
+    reason = serializers.CharField(allow_null=True, help_text="Why the figure is null.")
+    interval = serializers.ListField(child=serializers.FloatField(), allow_null=True, help_text="95%: low, high.")
+
+
+class KappaSerializer(FigureSerializer):
+    kappa = serializers.FloatField(allow_null=True)
+    observed = serializers.FloatField(allow_null=True)
+    expected = serializers.FloatField(allow_null=True)
+    coverage = serializers.FloatField(allow_null=True)
+    labels = serializers.ListField(child=serializers.CharField())
+    confusion = serializers.ListField(
+        child=serializers.ListField(child=serializers.IntegerField()), help_text="Rows are the first annotator's."
+    )
+
+
+class AlphaSerializer(FigureSerializer):
+    alpha = serializers.FloatField(allow_null=True)
+
+
+class KappasSerializer(Serializer):
+    boundary = KappaSerializer()
+    order = KappaSerializer()
+    clause = KappaSerializer()
+
+
+class DocumentAgreementSerializer(KappasSerializer):
+    document = serializers.CharField(help_text="Its external id.")
+    assistance = serializers.ListField(child=serializers.CharField(), help_text="Two kinds, if its stages differed.")
+    shared_proposal = serializers.BooleanField()
+
+
+class PairAgreementSerializer(KappasSerializer):
+    annotators = serializers.ListField(child=serializers.CharField())
+    shared_proposals = serializers.IntegerField(help_text="Documents that both began from the same proposal.")
+    by_assistance = serializers.DictField(child=KappasSerializer(), help_text="unassisted, mixed, assisted, unknown")
+    by_document = DocumentAgreementSerializer(many=True, help_text="Worst first.")
+
+
+class LeftOutSerializer(Serializer):
+    document = serializers.CharField()
+    annotator = serializers.CharField()
+    reason = serializers.CharField()
+
+
+class AgreementReportSerializer(Serializer):
+    format = serializers.CharField()
+    version = serializers.IntegerField()
+    project = serializers.CharField()
+    annotators = serializers.ListField(child=serializers.CharField())
+    pairs = PairAgreementSerializer(many=True)
+    alpha = serializers.DictField(child=AlphaSerializer(), help_text="boundary, order, clause")
+    left_out = LeftOutSerializer(many=True)
+
+
+class Report(APIView):
+    @extend_schema(responses=AgreementReportSerializer)
+    def get(self, request: Request, project_id: int) -> HttpResponse:
+        """Kappa for every pair of annotators, and alpha for all. For adjudicators and managers."""
+        project = access.get_project(request.user, project_id, Role.ADJUDICATOR)
+        return HttpResponse(agreement_files.report_json(project), content_type="application/json")
+
+
+class ReportFile(APIView):
+    def perform_content_negotiation(self, request: Request, force: bool = False) -> Any:
+        """The name says what the file is; a client that accepts only CSV must not be refused."""
+        return super().perform_content_negotiation(request, force=True)
+
+    @extend_schema(
+        operation_id="projects_agreement_file",
+        parameters=[OpenApiParameter("name", str, OpenApiParameter.PATH, enum=list(agreement_files.FILES))],
+        responses={(200, "text/csv"): OpenApiTypes.STR, (200, "application/json"): OpenApiTypes.OBJECT},
+    )
+    def get(self, request: Request, project_id: int, name: str) -> StreamingHttpResponse:
+        """Download the report, or the labels of every item, from which it can be recomputed."""
+        project = access.get_project(request.user, project_id, Role.ADJUDICATOR)
+        if name not in agreement_files.FILES:
+            raise Http404
+        kind = "text/csv; charset=utf-8" if name.endswith("csv") else "application/json"
+        response = StreamingHttpResponse(agreement_files.FILES[name](project), content_type=kind)
+        saved_as = f"{file_name(project.name)}-agreement-{name}"
+        response["Content-Disposition"] = str(content_disposition_header(as_attachment=True, filename=saved_as))
+        return response
+
+
+urlpatterns = [
+    path("projects/<int:project_id>/agreement/", Report.as_view(), name="agreement"),
+    path("projects/<int:project_id>/agreement/<str:name>", ReportFile.as_view(), name="agreement-file"),
+]

@@ -1,0 +1,43 @@
+"""One side of a comparison, as the figures that its SVG template needs."""
+
+from typing import Any
+
+from inference.agreement.contrast import Contrast, Side
+from inference.graph.layout import NODE_HEIGHT, NODE_WIDTH, lay_out
+
+MARGIN = 4
+
+
+def drawing(side: Side, contrast: Contrast) -> dict[str, Any]:
+    annotation = side.annotation
+    layout = lay_out(len(annotation.segments), annotation.edges)
+    points = [*layout.nodes, *(point for curve in layout.edges for point in curve)] or [(0, 0)]
+    xs, ys = zip(*points, strict=True)
+    left, top = min(xs) - NODE_WIDTH // 2 - MARGIN, min(ys) - NODE_HEIGHT // 2 - MARGIN
+    numbers = {piece.start: piece.number for piece in contrast.pieces}
+    shared = set.intersection(*(set(each.annotation.segments) for each in contrast.sides))
+    blamed, own_edges = {one.start for one in contrast.misplaced}, set(side.own_edges)
+    nodes = [
+        {
+            "x": x - left - NODE_WIDTH // 2,
+            "y": y - top - NODE_HEIGHT // 2,
+            "piece": numbers[segment.start],
+            "number": side.numbers[index],
+            "words": annotation.segment_text(index)[:200],
+            "recut": segment not in shared,
+            "misplaced": segment.start in blamed,
+        }
+        for index, (segment, (x, y)) in enumerate(zip(annotation.segments, layout.nodes, strict=True))
+    ]
+    edges = []
+    for edge, curve in zip(annotation.edges, layout.edges, strict=True):
+        start, *rest = (f"{x - left},{y - top}" for x, y in curve)
+        edges.append({"path": f"M{start} C{' '.join(rest)}", "own": edge in own_edges})
+    return {
+        "width": max(xs) - left + NODE_WIDTH // 2 + MARGIN,
+        "height": max(ys) - top + NODE_HEIGHT // 2 + MARGIN,
+        "node_width": NODE_WIDTH,
+        "node_height": NODE_HEIGHT,
+        "nodes": nodes,
+        "edges": edges,
+    }
