@@ -7,6 +7,7 @@ import re
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 from enum import StrEnum
+from functools import reduce
 from itertools import pairwise
 from typing import Any, TypeVar
 
@@ -17,6 +18,9 @@ from inference.graph.draft import Draft, Note
 from inference.graph.order import Edge, Relation
 from inference.graph.pins import PairPin, Pins
 from inference.limits import MAX_NOTE_CHARACTERS
+
+# Each step rebuilds the graph, and a request must not hold the server for long.
+MAX_GROUP_STEPS = 500
 
 Operation = Mapping[str, Any]
 Choice = TypeVar("Choice", bound=StrEnum)
@@ -167,6 +171,16 @@ def _note(draft: Draft, fields: _Fields) -> Draft:
     return replace(draft, notes=tuple(sorted(notes)))
 
 
+def _group(draft: Draft, fields: _Fields) -> Draft:
+    """Several `operations` as one edit: all of them are carried out, or none."""
+    steps = fields.operation.get("operations")
+    if not isinstance(steps, list) or not 1 <= len(steps) <= MAX_GROUP_STEPS:
+        raise InputError(f'"operations" must list from 1 to {MAX_GROUP_STEPS} operations.')
+    if any(isinstance(step, Mapping) and step.get("type") == "group" for step in steps):
+        raise InputError("A group cannot hold another group.")
+    return reduce(apply, steps, draft)
+
+
 OPERATIONS: dict[str, Callable[[Draft, _Fields], Draft]] = {
     "split": _split,
     "merge": _merge,
@@ -180,4 +194,5 @@ OPERATIONS: dict[str, Callable[[Draft, _Fields], Draft]] = {
     "settle": _settle,
     "release": _release,
     "note": _note,
+    "group": _group,
 }

@@ -16,7 +16,19 @@ from inference.graph.order import Relation
 from inference.graph.pins import Pins
 from tests.inference.graph.strategies import TEXT, WORD_STARTS, annotations, chain_of, close, relation_in, words
 
-FIELDS = ["offset", "segment", "segments", "other", "earlier", "later", "anchor", "until", "others", "edges"]
+FIELDS = [
+    "offset",
+    "segment",
+    "segments",
+    "other",
+    "earlier",
+    "later",
+    "anchor",
+    "until",
+    "others",
+    "edges",
+    "operations",
+]
 
 
 def after(annotation, *operations):
@@ -148,3 +160,22 @@ def test_a_note_is_rewritten_outlives_a_merge_and_is_removed_by_blank_text():
 def test_a_note_that_cannot_be_stored_is_refused(text):
     with pytest.raises(InputError, match="note"):
         after(chain_of(2), {"type": "note", "offset": 0, "target": "segment", "text": text})
+
+
+def test_a_group_is_its_steps_in_turn():
+    steps = [{"type": "merge", "offset": 2}, connect(4, 0)]
+    assert after(words(3), {"type": "group", "operations": steps}) == after(words(3), *steps)
+
+
+@pytest.mark.parametrize(
+    ("steps", "message"),
+    [
+        ([connect(0, 2), connect(2, 0)], "cycle"),
+        ([{"type": "group", "operations": [connect(0, 2)]}], "another group"),
+        ([], "from 1 to 500"),
+        ([connect(0, 2)] * 501, "from 1 to 500"),
+    ],
+)
+def test_a_group_with_any_fault_is_refused(steps, message):
+    with pytest.raises(InputError, match=message):
+        after(words(3), {"type": "group", "operations": steps})
