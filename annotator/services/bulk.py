@@ -35,4 +35,5 @@ class PreparedRows:
 
     def insert(self, late_values: Iterable[Sequence[int]]) -> None:
         with self._database.cursor() as cursor:
-            cursor.executemany(self._sql, ((*late, *row) for late, row in zip(late_values, self._rows, strict=True)))
+            rows: Any = ((*late, *row) for late, row in zip(late_values, self._rows, strict=True))
+            cursor.executemany(self._sql, rows)

@@ -120,7 +120,7 @@ def _start(upload: Parcel, user: User, title: str, function: jobs.Work, **argume
 
 def _check_idle(upload: Parcel) -> None:
     jobs.fail_silent()
-    if Job.objects.filter(pk=upload.job_id, status__in=[Job.Status.QUEUED, Job.Status.RUNNING]).exists():
+    if upload.job and upload.job.is_active:
         raise ConflictError("These files are still being read or imported.", details={"job": upload.job_id})
 
 

@@ -52,7 +52,7 @@ def read(text_file: Source, standoff: Source, sidecar: Source | None, findings: 
         spans, links = _parse(decode(standoff.read(), findings.options.encoding)[0])
         countings = [Counting(text), Counting(text, lead=1), Counting(text, crlf_once=True)]
         annotation = annotation_from(text, spans, links, countings, standoff.name, findings)
-        return annotation and carried.labelling(annotation, folder)
+        return carried.labelling(annotation, folder) if annotation else None
 
     findings.add(text_file.name, carried.document(text_file.path.stem, text, {}), [(standoff.name, read_labelling)])
 

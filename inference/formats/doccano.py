@@ -65,7 +65,7 @@ def read_example(record: Any, default_id: str, annotator: str, place: str, findi
         # Scripts that prepare files for doccano mostly count code points.
         countings = [Counting(example.text, utf16=True), Counting(example.text)]
         annotation = annotation_from(example.text, spans, links, countings, place, findings)
-        return annotation and carried.labelling(annotation, annotator)
+        return carried.labelling(annotation, annotator) if annotation else None
 
     meta = {key: value for key, value in record.items() if key not in _OWN_KEYS}
     identifier = default_id if example.id is None else str(example.id)

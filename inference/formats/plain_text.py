@@ -16,7 +16,11 @@ _MARKER = re.compile(r"^#####[^\S\n]*\n|(?<!\S)#####(?!#)[^\S\n]*|(?<!#)#####(?!
 
 
 def read(source: Source, findings: Findings) -> None:
-    add_text(source.stem, unify_line_ends(findings.decode(source.read())), {}, source.name, findings)
+    text = unify_line_ends(findings.decode(source.read()))
+    if source.suffix == ".md":  # There ##### begins a heading.
+        findings.add(source.name, Document(source.stem, text))
+    else:
+        add_text(source.stem, text, {}, source.name, findings)
 
 
 def unify_line_ends(text: str) -> str:

@@ -1,11 +1,13 @@
 """The files of an import, wherever they lie: on disk, in a folder, in a zip or in an upload."""
 
+import codecs
 import io
 import os
 import unicodedata
 import zipfile
 import zlib
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from pathlib import Path, PurePosixPath
@@ -50,10 +52,12 @@ def decode(data: bytes, encoding: str | None) -> tuple[str, str]:
     if encoding:
         try:
             return data.decode(encoding).removeprefix("\ufeff"), encoding
-        except LookupError:
-            raise InputError(f"“{encoding}” is not a known encoding; try utf-8, utf-16 or windows-1252") from None
         except UnicodeError as error:
             raise InputError(f"it is not {encoding} text ({error})") from None
+        except (LookupError, ValueError):
+            raise InputError(f"{encoding!r} is not a known encoding; try utf-8, utf-16 or windows-1252") from None
+    if data in (b"", codecs.BOM_UTF8, codecs.BOM_UTF16_LE):  # Beautiful Soup takes an empty result for a failure.
+        return "", "utf-8"
     from bs4 import UnicodeDammit
 
     decoded = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"])
@@ -102,7 +106,7 @@ def zip_members(archive: zipfile.ZipFile, name: str) -> list[Source]:
     members = [
         Source(f"{name}/{path}", path, partial(_read_member, archive, member), zipped=True)
         for member in archive.infolist()
-        if (path := _portable(member.filename)).name
+        if (path := _portable(_member_name(member))).name
         and not member.filename.endswith(("/", "\\"))
         and not any(map(_is_litter, path.parts))
     ]
@@ -129,6 +133,13 @@ def _read_file(file: Path) -> bytes:
     return data
 
 
+def _member_name(member: zipfile.ZipInfo) -> str:
+    """macOS writes names in UTF-8 without setting the flag that says so."""
+    with suppress(UnicodeError):
+        return member.filename if member.flag_bits & 0x800 else member.filename.encode("cp437").decode()
+    return member.filename
+
+
 def _read_member(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> bytes:
     check_size(member.file_size)
     try:
@@ -149,7 +160,7 @@ def _is_litter(name: str) -> bool:
 
 
 def _printable(name: str) -> str:
-    return name.encode(errors="replace").decode()
+    return name.encode(errors="surrogateescape").decode(errors="replace")
 
 
 def _portable(name: str) -> PurePosixPath:

@@ -5,7 +5,7 @@ from itertools import chain, islice
 from typing import NamedTuple
 
 from inference.errors import InputError
-from inference.formats.columns import choose, plain, text_candidates
+from inference.formats.columns import choose, text_candidates
 from inference.formats.findings import Findings
 from inference.formats.plain_text import add_text, unify_line_ends
 
@@ -28,16 +28,14 @@ def find_header(rows: Sequence[Row], chosen: str | None) -> int | None:
     A lone cell is a header only if it is the very name wanted, since “Report” may as well be a title.
     """
     widest = 0
-    lone = None
     for index, row in enumerate(rows):
-        names = text_candidates(row.cells, chosen)
-        if names and row.width > max(widest, 1):
-            # Under a lone “text”, a wider row is a document.
-            return index if lone is None or plain(names[0]) == plain(chosen or "text") else lone
-        if names and row.width == 1 and widest <= 1 and lone is None and plain(names[0]) == plain(chosen or "text"):
-            lone = index
+        if row.width == 1 and widest <= 1:
+            if text_candidates(row.cells, chosen or "text"):
+                return index
+        elif row.width > widest and text_candidates(row.cells, chosen):
+            return index
         widest = max(widest, row.width)
-    return lone
+    return None
 
 
 def read_table(rows: Iterable[Row], default_ids: Iterator[str], findings: Findings) -> None:
@@ -63,10 +61,9 @@ def read_table(rows: Iterable[Row], default_ids: Iterator[str], findings: Findin
                 raise InputError(
                     f"it has more cells than the header's {len(names)}; a text with a separator in it needs quotes"
                 )
-            fields = dict(zip(names, map(unify_line_ends, row.cells), strict=False))
-            text, identifier = fields.pop(text_name, ""), fields.pop(id_name, "").strip() if id_name else default_id
-            meta = {name: value.strip() for name, value in fields.items() if value.strip()}
-            add_text(identifier, text, meta, row.place, findings)
+            fields = {name: unify_line_ends(cell).strip() for name, cell in zip(names, row.cells, strict=False)}
+            text, identifier = fields.pop(text_name, ""), fields.pop(id_name, "") if id_name else default_id
+            add_text(identifier, text, {name: value for name, value in fields.items() if value}, row.place, findings)
 
 
 def _names(cells: Sequence[str]) -> list[str]:

@@ -21,8 +21,8 @@ class Command(DatabaseCommand):
         parser.add_argument("paths", metavar="PATH", nargs="+", type=Path)
         parser.add_argument("--format", choices=READ_FORMATS, help="default: by extension and content")
         parser.add_argument("--encoding", help="default: UTF-8, UTF-16 or Windows-1252, whichever fits")
-        parser.add_argument("--text-column", metavar="NAME", help="of a table or JSON record; default: “text”")
-        parser.add_argument("--id-column", metavar="NAME", help="default: “id”, or else the file's name and a number")
+        parser.add_argument("--text-column", metavar="NAME", help="of a table or JSON record; default: text")
+        parser.add_argument("--id-column", metavar="NAME", help="default: id, or else the file's name and a number")
         parser.add_argument("--skip-invalid", action="store_true", help="add the good documents and list the others")
 
     def handle(self, *args: Any, project: str, paths: list[Path], skip_invalid: bool, **options: Any) -> None:

@@ -1,0 +1,64 @@
+import json
+import random
+
+import pytest
+from hypothesis import given, settings
+
+from inference.formats.writing import WRITE_FORMATS
+from tests.inference.formats.corpora import CASE, corpora, written
+
+LOSSLESS = ["json", "jsonl", "brat", "label-studio", "doccano"]
+
+
+@given(corpus=corpora())
+def test_export_then_import_gives_the_same_corpus(documents, corpus):
+    for name in LOSSLESS:
+        assert documents({"corpus" + WRITE_FORMATS[name].suffix: written(corpus, name)}) == corpus, name
+
+
+@settings(max_examples=15)
+@given(corpus=corpora())
+def test_a_closure_reads_back_as_the_same_corpus(documents, corpus):
+    for name in LOSSLESS:
+        assert documents({"corpus": written(corpus, name, closure=True)}, format=name) == corpus, name
+
+
+@pytest.mark.parametrize("name", LOSSLESS)
+@pytest.mark.parametrize("file", ["corpus", "corpus.out", "corpus.txt", "CORPUS.JSON", "corpus.zip"])
+def test_each_format_is_recognised_whatever_the_file_is_called(documents, name, file):
+    assert documents({file: written([CASE], name)}) == [CASE]
+
+
+def test_an_empty_corpus_reads_back_with_a_warning(read):
+    findings = read({"corpus.json": written([])})
+    assert (findings.faults, findings.warnings) == ([], [("corpus.json", "it holds no documents")])
+
+
+@pytest.mark.parametrize("name", LOSSLESS)
+def test_a_damaged_file_gives_faults_or_documents_and_never_a_crash(read, name):
+    chance, whole, refused = random.Random(name), written([CASE], name), 0
+    for _ in range(200):
+        damaged = bytearray(whole)
+        start = chance.randrange(len(damaged))
+        damaged[start : start + chance.randrange(4)] = chance.choice([b"", b"9", b"-", b"[", b'"', b"\xff", b"\0\0"])
+        findings = read({"corpus" + WRITE_FORMATS[name].suffix: bytes(damaged)})
+        assert findings.documents or findings.faults or findings.warnings
+        refused += bool(findings.faults)
+    assert refused > 50
+
+
+def replacements(value):
+    """The value with each of its parts in turn replaced by something of another kind."""
+    yield from [None, True, -1, 10**30, 1.5, "", "x", "\ud800", [], [[]], {}, {"x": 1}]
+    if isinstance(value, dict):
+        yield from ({**value, key: other} for key in value for other in replacements(value[key]))
+    elif isinstance(value, list):
+        yield from ([*value[:i], other, *value[i + 1 :]] for i in range(len(value)) for other in replacements(value[i]))
+
+
+@pytest.mark.parametrize("name", ["json", "jsonl", "label-studio", "doccano"])
+def test_whatever_is_read_from_json_of_the_wrong_shape_can_be_written_and_shown(read, name):
+    for value in replacements(json.loads(written([CASE], name))):
+        findings = read({"corpus.json": json.dumps(value)})
+        assert written(findings.documents.values())
+        assert "".join(map(str, findings.faults + findings.warnings + findings.files)).encode()
