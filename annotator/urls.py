@@ -31,4 +31,5 @@ urlpatterns = [
     path("api/v1/", include((_routes("api"), "api"))),
     path("admin/", admin.site.urls),
 ]
+handler400 = "annotator.views.faults.bad_request"
 handler500 = "annotator.views.faults.server_error"

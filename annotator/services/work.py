@@ -165,8 +165,6 @@ def _begin(annotation: Annotation) -> Annotation:
     if annotation.layers == Layers.ORDER:
         settled = document.annotations.get(kind=Kind.GOLD, layers=Layers.SEGMENTS).draft.annotation
     draft, origin = proposals.starting_point(document=document, settled=settled, assisted=document.gets_proposals)
-    if annotation.layers == Layers.SEGMENTS:
-        draft = Draft(draft.annotation.with_edges(()))
     Annotation.objects.filter(pk=annotation.pk, status=Status.ASSIGNED).update(
         status=Status.DRAFT,
         snapshot=draft.to_snapshot(),

@@ -1,10 +1,9 @@
 """The tabs of a project, by role."""
 
-from contextlib import suppress
 from typing import Any, NamedTuple
 
 from django import template
-from django.urls import NoReverseMatch, reverse
+from django.urls import reverse
 
 from annotator.models import Project, Role
 from annotator.services import access
@@ -35,10 +34,6 @@ class Tab(NamedTuple):
 def project_tabs(context: dict[str, Any], project: Project) -> list[Tab]:
     request = context["request"]
     role = access.role_in(request.user, project)
-    urls = {}
-    for name, label, least in TABS:
-        with suppress(NoReverseMatch):
-            if role and role.includes(least):
-                urls[label] = reverse(name, args=[project.pk])
+    urls = {label: reverse(name, args=[project.pk]) for name, label, least in TABS if role and role.includes(least)}
     current = max((url for url in urls.values() if request.path.startswith(url)), key=len, default=None)
     return [Tab(label, url, url == current) for label, url in urls.items()]

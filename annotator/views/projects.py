@@ -8,7 +8,17 @@ from django.shortcuts import redirect, render
 from django.urls import path
 
 from annotator.models import Document, Project, Role
-from annotator.services import access, dashboard, documents, guidelines, progress, projects, proposals, work
+from annotator.services import (
+    access,
+    adjudication,
+    dashboard,
+    documents,
+    guidelines,
+    progress,
+    projects,
+    proposals,
+    work,
+)
 from inference.errors import InputError
 
 
@@ -61,7 +71,9 @@ def overview(request: HttpRequest, project_id: int) -> HttpResponse:
     }
     if access.has_role(user, project, Role.ADJUDICATOR):
         states = progress.count_states(project)
-        context |= {"states": [(state.value, state.label, count) for state, count in states.items()]}
+        context["states"] = [(state.value, state.label, count) for state, count in states.items()]
+        waiting = adjudication.waiting(project=project, user=user)
+        context["to_adjudicate"] = states[progress.State.TO_ADJUDICATE] and waiting.exists()
     if access.has_role(user, project, Role.MANAGER):
         alone = project.memberships.count() < 2
         context |= {"is_manager": True, "alone": alone, "model_fault": proposals.model_fault(project)}
