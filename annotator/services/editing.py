@@ -3,7 +3,7 @@
 from typing import Any
 
 from django.core.exceptions import PermissionDenied
-from django.db import transaction
+from django.db import IntegrityError, transaction
 from django.db.models import F
 from django.utils import timezone
 
@@ -17,18 +17,22 @@ from inference.graph.operations import Operation
 def apply_edit(*, annotation: Annotation, user: User, key: str, version: int, operation: Operation) -> dict[str, Any]:
     """Apply `operation` unless `key` has been seen, and return the present state. An edit adds 1 to the version."""
     _require_editor(annotation, user)
-    edit = _logged(annotation, key)
-    if edit is None and (annotation.version, annotation.status) == (version, Annotation.Status.DRAFT):
-        # The work is done first, outside the transaction; `_commit` fails if someone else got in meanwhile.
+    if (annotation.version, annotation.status) == (version, Annotation.Status.DRAFT):
         latest = editing_state.latest_edit(annotation)
         edit = Edit(annotation=annotation, user=user, key=key, version=version + 1, operation=operation)
-        _work_out(edit, latest)
-        if _commit(edit, opens_log=latest is None):
-            return editing_state.state_of(annotation, may_edit=True, latest=edit)
-        edit = _logged(annotation, key)
+        try:
+            # The work is done first, outside the transaction; `_commit` fails if someone else got in meanwhile.
+            _work_out(edit, latest)
+            if _commit(edit, opens_log=latest is None):
+                return editing_state.state_of(annotation, may_edit=True, latest=edit)
+        except (InputError, IntegrityError):
+            # Repeats are rare, so they are looked for only once something has failed.
+            if not annotation.edits.filter(key=key).exists():
+                raise
+    is_repeat = annotation.edits.filter(key=key).exists()
     annotation.refresh_from_db(fields=["version", "status", "snapshot"])
     state = editing_state.state_of(annotation, may_edit=True)
-    if edit is not None:
+    if is_repeat:
         return state
     if annotation.status != Annotation.Status.DRAFT:
         raise ConflictError(f"This annotation is {annotation.status}, so it takes no edits.", details={"state": state})
@@ -45,10 +49,6 @@ def add_active_time(*, annotation: Annotation, user: User, seconds: float) -> No
 def _require_editor(annotation: Annotation, user: User) -> None:
     if not access.can_edit(user, annotation):
         raise PermissionDenied("Only its author can change this annotation.")
-
-
-def _logged(annotation: Annotation, key: str) -> Edit | None:
-    return next(iter(annotation.edits.filter(key=key).only("version", "annotation_id")), None)
 
 
 def _work_out(edit: Edit, latest: Edit | None) -> None:

@@ -11,8 +11,8 @@ from inference.graph.order import Edge, members
 
 
 def latest_edit(annotation: Annotation) -> Edit | None:
-    edits = annotation.edits.filter(version__lte=annotation.version).defer("snapshot", "operation")
-    return edits.order_by("version").last()
+    edits = Edit.objects.filter(annotation_id=annotation.pk, version__lte=annotation.version)
+    return edits.only("version", "undo_to", "redo_to").order_by("-version").first()
 
 
 def state_of(annotation: Annotation, *, may_edit: bool, latest: Edit | None = None) -> dict[str, Any]:

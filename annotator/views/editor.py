@@ -59,7 +59,7 @@ def editor(request: HttpRequest, annotation_id: int) -> HttpResponse:
 def _task(request: HttpRequest, annotation: Annotation) -> dict[str, Any]:
     may_edit, is_gold = access.can_edit(request.user, annotation), annotation.kind == Kind.GOLD
     urls = {name: reverse(route, args=[annotation.pk]) for name, route in _ROUTES.items()} | {
-        "next": reverse("api:next-document", args=[annotation.project_id]),
+        "next": reverse("api:adjudicate-next" if is_gold else "api:next-document", args=[annotation.project_id]),
         "sign_in": reverse("sign-in", query={"next": request.path}),
         "afterwards": reverse("document", args=[annotation.document_id])
         if is_gold

@@ -1,7 +1,6 @@
 """Where the editor draws each node and edge, in pixels, earliest at the top. The browser supplies the words."""
 
 import threading
-from collections import defaultdict
 from dataclasses import dataclass
 from functools import lru_cache
 from graphlib import TopologicalSorter
@@ -10,12 +9,13 @@ from inference.graph.order import Edge
 
 Point = tuple[int, int]
 
-NODE_WIDTH, NODE_HEIGHT = 184, 30
-GAP_ACROSS, GAP_DOWN = 16, 22
+NODE_WIDTH, NODE_HEIGHT = 150, 36
+GAP_ACROSS, GAP_DOWN = 14, 21
 # Wider rows do not fit beside the text.
-ROW_LENGTH = 3
+ROW_LENGTH = 2
 # Graphviz makes a hidden node wherever an edge crosses a row, and its time grows steeply with their number.
 MAX_GRAPHVIZ_NODES = 700
+_ROW_HEIGHT = NODE_HEIGHT + GAP_DOWN
 _POINTS_PER_INCH = 72
 _GRAPHVIZ = threading.Lock()
 
@@ -56,66 +56,72 @@ def time_steps(edges: tuple[Edge, ...]) -> list[list[int]]:
 @lru_cache(maxsize=64)
 def lay_out(size: int, edges: tuple[Edge, ...]) -> Layout:
     """Place `size` segments with bounded effort. Those with no edge are set apart, below the others."""
-    steps = time_steps(edges)
-    depth = {segment: index for index, step in enumerate(steps) for segment in step}
-    if edges and len(depth) + sum(depth[later] - depth[earlier] - 1 for earlier, later in edges) <= MAX_GRAPHVIZ_NODES:
-        centres, curves = _by_graphviz(edges)
+    depth = {segment: index for index, step in enumerate(time_steps(edges)) for segment in step}
+    rows = _rows(edges, depth)
+    row_of = {segment: index for index, row in enumerate(rows) for segment in row}
+    lengths = {(earlier, later): row_of[later] - row_of[earlier] for earlier, later in edges}
+    if edges and len(depth) + sum(lengths.values()) - len(edges) <= MAX_GRAPHVIZ_NODES:
+        centres, routes = _by_graphviz(lengths, _spine(edges, depth))
     else:
-        centres = _in_rows(steps, top=0)
-        curves = {edge: _curve(centres[edge[0]], centres[edge[1]]) for edge in edges}
-    top = max((y + 2 * (NODE_HEIGHT + GAP_DOWN) for _, y in centres.values()), default=0)
-    centres |= _in_rows([[segment for segment in range(size) if segment not in depth]], top)
-    return Layout(tuple(centres[segment] for segment in range(size)), tuple(curves[edge] for edge in edges))
+        centres, routes = _on_grid(rows, top=0), {}
+    loose = [segment for segment in range(size) if segment not in depth]
+    top = max((y + _ROW_HEIGHT for _, y in centres.values()), default=0)
+    centres |= _on_grid([loose[start : start + ROW_LENGTH] for start in range(0, len(loose), ROW_LENGTH)], top)
+    curves = (routes.get(edge) or _curve(centres[edge[0]], centres[edge[1]]) for edge in edges)
+    return Layout(tuple(centres[segment] for segment in range(size)), tuple(curves))
 
 
-def _by_graphviz(edges: tuple[Edge, ...]) -> tuple[dict[int, Point], dict[Edge, tuple[Point, ...]]]:
-    lengths = _staggered(edges)
+def _rows(edges: tuple[Edge, ...], depth: dict[int, int]) -> list[list[int]]:
+    """Short rows, filled from the bottom, so that a segment stands as near as it can to what it leads to."""
+    sorter: TopologicalSorter[int] = TopologicalSorter()
+    for earlier, later in edges:
+        sorter.add(earlier, later)
+    sorter.prepare()
+    rows: list[list[int]] = []
+    ready: list[int] = []
+    while ready := sorted([*ready, *sorter.get_ready()], key=lambda segment: (-depth[segment], -segment)):
+        row, ready = ready[:ROW_LENGTH], ready[ROW_LENGTH:]
+        rows.append(row)
+        sorter.done(*row)
+    return rows[::-1]
+
+
+def _spine(edges: tuple[Edge, ...], depth: dict[int, int]) -> set[Edge]:
+    """A longest path. Drawn straight, it makes the story easy to follow."""
+    previous = {later: earlier for earlier, later in edges if depth[later] == depth[earlier] + 1}
+    segment, spine = max(depth, key=depth.__getitem__), set()
+    while segment in previous:
+        spine.add((previous[segment], segment))
+        segment = previous[segment]
+    return spine
+
+
+def _by_graphviz(lengths: dict[Edge, int], spine: set[Edge]) -> tuple[dict[int, Point], dict[Edge, tuple[Point, ...]]]:
+    """Centres, and routes for the edges that cross a row. `lengths` counts each edge's rows."""
     source = (
         f"digraph {{ nodesep={GAP_ACROSS / _POINTS_PER_INCH:.3f} ranksep={GAP_DOWN / _POINTS_PER_INCH:.3f} "
-        f'nslimit=4 mclimit=0.5 edge [dir=none] node [shape=box fixedsize=true label="" '
+        f'nslimit=10 edge [dir=none] node [shape=box fixedsize=true label="" '
         f"width={NODE_WIDTH / _POINTS_PER_INCH:.3f} height={NODE_HEIGHT / _POINTS_PER_INCH:.3f}] "
-        + " ".join(f"{earlier}->{later} [minlen={lengths.get((earlier, later), 1)}]" for earlier, later in edges)
+        + " ".join(f"{a}->{b} [minlen={rows} weight={3 if (a, b) in spine else 1}]" for (a, b), rows in lengths.items())
         + "}"
     )
-    header, *lines = (line.split() for line in run_dot(source, "plain").decode().replace("\\\n", "").splitlines())
+    header, *lines = (line.split() for line in run_dot(source, "plain").decode().splitlines())
     middle, height = float(header[2]) / 2, float(header[3])
 
     def point(x: str, y: str) -> Point:
         return round((float(x) - middle) * _POINTS_PER_INCH), round((height - float(y)) * _POINTS_PER_INCH)
 
     centres = {int(line[1]): point(*line[2:4]) for line in lines if line[0] == "node"}
-    routed = {
-        (int(line[1]), int(line[2])): tuple(map(point, line[4:-2:2], line[5:-2:2]))
-        for line in lines
-        if line[0] == "edge"
-    }
+    splines = {(int(line[1]), int(line[2])): line[4:-2] for line in lines if line[0] == "edge"}
     # Between neighbouring rows, Graphviz's lines meet wide nodes at a glancing angle that hides the arrowhead.
-    short = {edge for edge in edges if centres[edge[1]][1] - centres[edge[0]][1] < 1.5 * (NODE_HEIGHT + GAP_DOWN)}
-    return centres, routed | {edge: _curve(centres[edge[0]], centres[edge[1]]) for edge in short}
+    return centres, {edge: tuple(map(point, xy[::2], xy[1::2])) for edge, xy in splines.items() if lengths[edge] > 1}
 
 
-def _staggered(edges: tuple[Edge, ...]) -> dict[Edge, int]:
-    """Lengths, in rows, that fold a wide fan of loose ends (such as background to one event) into several rows."""
-    touching: dict[int, list[Edge]] = defaultdict(list)
-    for edge in edges:
-        for segment in edge:
-            touching[segment].append(edge)
-    lengths = {}
-    for hub, spokes in touching.items():
-        for end in (0, 1):
-            fan = [edge for edge in spokes if edge[1 - end] == hub]
-            loose = [edge for edge in fan if len(touching[edge[end]]) == 1]
-            if len(fan) > ROW_LENGTH:
-                # Reading order runs down the page on both sides of the hub.
-                lengths |= {edge: 1 + place // 2 for place, edge in enumerate(loose if end else loose[::-1])}
-    return lengths
-
-
-def _in_rows(steps: list[list[int]], top: int) -> dict[int, Point]:
-    rows = (step[start : start + ROW_LENGTH] for step in steps for start in range(0, len(step), ROW_LENGTH))
+def _on_grid(rows: list[list[int]], top: int) -> dict[int, Point]:
+    middle = (max(map(len, rows), default=1) - 1) / 2
     return {
-        segment: (round((place - (len(row) - 1) / 2) * (NODE_WIDTH + GAP_ACROSS)), top + y * (NODE_HEIGHT + GAP_DOWN))
-        for y, row in enumerate(rows)
+        segment: (round((place - middle) * (NODE_WIDTH + GAP_ACROSS)), top + NODE_HEIGHT // 2 + index * _ROW_HEIGHT)
+        for index, row in enumerate(rows)
         for place, segment in enumerate(row)
     }
 
@@ -123,11 +129,11 @@ def _in_rows(steps: list[list[int]], top: int) -> dict[int, Point]:
 def _curve(earlier: Point, later: Point) -> tuple[Point, ...]:
     """From the foot of one node to the head of another, bowing round the rows between them."""
     (from_x, from_y), (to_x, to_y) = earlier, later
-    rows = round((to_y - from_y) / (NODE_HEIGHT + GAP_DOWN))
+    rows = round((to_y - from_y) / _ROW_HEIGHT)
     if rows > 1:
         side = 1 if from_x + to_x >= 0 else -1
         from_x, to_x = from_x + side * NODE_WIDTH // 2, to_x + side * NODE_WIDTH // 2
-        bow = side * (max(abs(from_x), abs(to_x)) + min(16 * rows, NODE_WIDTH))
+        bow = side * (max(abs(from_x), abs(to_x)) + min(12 * rows, NODE_WIDTH // 2))
         return (from_x, from_y), (bow, from_y), (bow, to_y), (to_x, to_y)
     lean = max(-NODE_WIDTH // 3, min(NODE_WIDTH // 3, (to_x - from_x) // 3))
     start, end = (from_x + lean, from_y + NODE_HEIGHT // 2), (to_x - lean, to_y - NODE_HEIGHT // 2)

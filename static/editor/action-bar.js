@@ -1,7 +1,7 @@
 /** The bar below the panes: what is selected, how it stands, and what can be done with it. */
 
 import { offered } from "./commands.js";
-import { button, byId, make, setText } from "./elements.js";
+import { button, byId, focusText, make, setText } from "./elements.js";
 import { selectedPath } from "./marks.js";
 import { foreseeLoss } from "./placing.js";
 import { counted, numbers, whereabouts } from "./wording.js";
@@ -19,7 +19,7 @@ export function showActionBar(workspace) {
   const control = (action) => {
     const taken = workspace.question?.choices.some(({ key }) => key.toUpperCase() === action.key);
     const run = () => {
-      byId("segments").focus({ preventScroll: true });
+      focusText();
       byId("more-actions").hidePopover();
       // Buttons outlive the state that they were made from.
       actions.find(({ key }) => key === action.key)?.run();

@@ -1,6 +1,6 @@
 /** Dragging segments, from the text or the graph. Pads round the segment under the pointer offer each placement. */
 
-import { byId, closest, setText } from "./elements.js";
+import { byId, closest, focusText, setText } from "./elements.js";
 import { outcome, place, placing } from "./placing.js";
 import { numbers } from "./wording.js";
 
@@ -8,6 +8,7 @@ import { numbers } from "./wording.js";
 /** @import {Workspace} from "./workspace.js" */
 
 const DRAG_PIXELS = 6;
+const SIDE_PAD_WIDTH = 80;
 const SCROLL_ZONE = 36;
 const PREVIEW_DELAY_MS = 90;
 
@@ -16,7 +17,7 @@ export function allowDragging(workspace) {
   byId("panes").addEventListener("pointerdown", (down) => {
     const source = closest(down.target, "[data-start]");
     if (!source || down.button || !workspace.canOrder || workspace.mode) return;
-    if (!closest(down.target, "[data-cut], [data-join]")) new Drag(workspace, down, Number(source.dataset.start));
+    new Drag(workspace, down, Number(source.dataset.start));
   });
 }
 
@@ -54,7 +55,13 @@ class Drag {
     addEventListener("scroll", () => this.#moved.length && this.#aim(true), options);
     addEventListener("pointerup", () => this.#end(true), options);
     addEventListener("pointercancel", () => this.#end(false), options);
-    addEventListener("keydown", () => this.#moved.length && this.#end(false), options);
+    /** @param {KeyboardEvent} event */
+    const press = (event) => {
+      if (!this.#moved.length) return;
+      event.stopPropagation();
+      if (event.key === "Escape") this.#end(false);
+    };
+    addEventListener("keydown", press, options);
   }
 
   /** @param {number} start */
@@ -63,6 +70,7 @@ class Drag {
     if (!this.#workspace.selected.includes(index)) this.#workspace.set({ selection: [start], cursor: start });
     this.#workspace.set({ hovered: null });
     this.#moved = this.#workspace.selected;
+    focusText();
     document.body.classList.add("dragging");
     this.#tip.hidden = false;
     this.#say(`Drop ${numbers(this.#moved)} on a segment or an edge`);
@@ -84,6 +92,11 @@ class Drag {
     const anchors = earlier ? [at(earlier), at(later)] : [at(this.#over?.dataset.start)];
     const valid = under && !anchors.some((anchor) => this.#moved.includes(anchor));
     this.#offer(valid ? { placement: /** @type {Placement} */ (placement), anchors } : null, valid ? under : null);
+    this.#placeTip();
+  }
+
+  #placeTip() {
+    const { x, y } = this.#pointer;
     const left = Math.min(x + 18, innerWidth - this.#tip.offsetWidth - 8);
     const top = Math.max(y + 22, this.#over ? this.#pads.getBoundingClientRect().bottom + 30 : 0);
     this.#tip.style.transform = `translate(${left}px, ${Math.min(top, innerHeight - 60)}px)`;
@@ -93,9 +106,12 @@ class Drag {
   #surround(segment) {
     this.#over = segment;
     if (!segment) return;
-    const { left, top, width, height } = segment.getBoundingClientRect();
+    const { left, right, top, height } = segment.getBoundingClientRect();
+    const isNode = segment.matches(".node");
+    // At the window's edge, the side pad covers part of the node rather than fall out of sight.
+    const width = Math.min(right, innerWidth - (isNode ? SIDE_PAD_WIDTH : 0)) - left;
     Object.assign(this.#pads.style, { left: `${left}px`, top: `${top}px`, width: `${width}px`, height: `${height}px` });
-    this.#pads.className = segment.matches(".node") ? "around" : "across";
+    this.#pads.className = isNode ? "around" : "across";
     this.#pads.hidden = false;
   }
 
@@ -122,6 +138,7 @@ class Drag {
   #say(label, result = "") {
     setText(this.#tip.children[0], label);
     setText(this.#tip.children[1], result);
+    this.#placeTip();
   }
 
   #scrollAtEdges() {

@@ -49,6 +49,11 @@ export function byId(id) {
   return element;
 }
 
+/** The text keeps the focus between actions, so that Enter and the arrows never go to the last button clicked. */
+export function focusText() {
+  byId("segments").focus({ preventScroll: true });
+}
+
 /**
  * @param {EventTarget | null} target
  * @param {string} selector

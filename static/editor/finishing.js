@@ -24,15 +24,15 @@ export function allowFinishing(workspace) {
     await reportTime();
     const { ok, status, message } = await server.post(route, body);
     if (ok) {
-      const next = settings.adjudication ? null : await server.post("next");
-      return location.assign(next?.data.annotation?.url ?? settings.urls.afterwards);
+      const next = await server.post("next");
+      return location.assign(next.data.annotation?.url ?? settings.urls.afterwards);
     }
     leaving = false;
     await workspace.catchUp();
     workspace.warn(status === 401 ? "Your sign-in has ended. Your work is saved: reload this page to sign in." : message);
   };
   const allSaved = async () => {
-    if (!outbox.trouble) await outbox.emptied();
+    await outbox.settled();
     if (!outbox.trouble && !outbox.held.length) return true;
     workspace.warn("Some edits are not saved yet. Settle them first.");
     return false;

@@ -8,11 +8,13 @@ import { Viewport } from "./viewport.js";
 /** @import {Pair} from "./types.js" */
 /** @import {Workspace} from "./workspace.js" */
 
-const OPENING_TOKENS = 16;
+const OPENING_TOKENS = 24;
 const ARROW_LENGTH = 7;
 
 export class GraphPane {
-  viewport = new Viewport();
+  viewport = new Viewport(() => this.#place(this.#workspace.annotation));
+  /** The layout, stretched to the pane's width. */
+  #layout;
   #nodeList = new KeyedChildren(byId("nodes"));
   #edgeList = new KeyedChildren(byId("edges"));
   /** @type {HTMLElement[]} */
@@ -26,21 +28,18 @@ export class GraphPane {
   /** @param {Workspace} workspace */
   constructor(workspace) {
     this.#workspace = workspace;
+    this.#layout = workspace.annotation.state.layout;
     workspace.onChange(() => this.#draw());
   }
 
   /** @param {number} offset */
   bringIntoView(offset) {
-    const { annotation } = this.#workspace;
-    this.viewport.bringIntoView(annotation.state.layout.nodes[annotation.segmentAt(offset)]);
+    this.viewport.bringIntoView(this.#layout.nodes[this.#workspace.annotation.segmentAt(offset)]);
   }
 
   #draw() {
     const { annotation, reveal } = this.#workspace;
-    if (annotation !== this.#drawn) {
-      this.#placeNodes(annotation);
-      this.#placeEdges(annotation);
-    }
+    if (annotation !== this.#drawn) this.#place(annotation);
     this.#drawn = annotation;
     const [ofSegment, ofEdge] = [segmentMarks(this.#workspace), edgeMarks(this.#workspace)];
     this.#nodes.forEach((node, index) => setAttribute(node, "class", `node ${ofSegment(index)}`));
@@ -49,21 +48,35 @@ export class GraphPane {
   }
 
   /** @param {Annotation} annotation */
-  #placeNodes(annotation) {
+  #place(annotation) {
     const { nodes, edges, node_width: width, node_height: height } = annotation.state.layout;
     const reach = edges.flat().reduce((most, [x]) => Math.max(most, Math.abs(x)), 0);
     const across = nodes.reduce((most, [x]) => Math.max(most, Math.abs(x) + width / 2), reach);
-    this.viewport.resize(2 * across, nodes.reduce((most, [, y]) => Math.max(most, y), 0) + 2 * height);
+    const down = nodes.reduce((most, [, y]) => Math.max(most, y), 0) + height;
+    const stretch = this.viewport.makeRoom(2 * across, down);
+    /** @type {(point: Pair) => Pair} */
+    const stretched = ([x, y]) => [Math.round(x * stretch), y];
+    this.#layout = {
+      nodes: nodes.map(stretched),
+      edges: edges.map((points) => points.map(stretched)),
+      node_width: 2 * Math.round((width * stretch) / 2),
+      node_height: height,
+    };
+    this.#placeNodes(annotation);
+    this.#placeEdges(annotation);
+  }
 
+  /** @param {Annotation} annotation */
+  #placeNodes(annotation) {
+    const { nodes, node_width: width, node_height: height } = this.#layout;
     this.#nodes = this.#nodeList.update(annotation.starts.map(String), (index) => {
-      const parts = [make("span", { class: "number" }), make("span", { class: "opening", dir: "auto" })];
-      const node = make("div", { "data-start": annotation.starts[index] }, ...parts);
-      Object.assign(node.style, { width: `${width}px`, height: `${height}px` });
-      return node;
+      const parts = [make("span", { class: "number" }), make("span", { class: "first-words", dir: "auto" })];
+      return make("div", { "data-start": annotation.starts[index] }, ...parts);
     });
     this.#nodes.forEach((node, index) => {
       const [x, y] = nodes[index];
-      node.style.transform = `translate(${x - width / 2}px, ${y - height / 2}px)`;
+      const transform = `translate(${x - width / 2}px, ${y - height / 2}px)`;
+      Object.assign(node.style, { transform, width: `${width}px`, height: `${height}px` });
       setText(node.children[0], String(index + 1));
       setText(node.children[1], annotation.words(index, OPENING_TOKENS));
     });
@@ -71,7 +84,7 @@ export class GraphPane {
 
   /** @param {Annotation} annotation */
   #placeEdges(annotation) {
-    const { edges, layout } = annotation.state;
+    const { edges } = annotation.state;
     const keys = edges.map((edge) => annotation.edgeKey(edge));
     this.#edges = this.#edgeList.update(keys, (index) => {
       const [earlier, later] = edges[index].map((segment) => annotation.starts[segment]);
@@ -84,7 +97,7 @@ export class GraphPane {
       );
     });
     this.#edges.forEach((edge, index) => {
-      const points = layout.edges[index];
+      const points = this.#layout.edges[index];
       const [reach, line, arrow, remove] = edge.children;
       const curve = `M${points[0]}C${points.slice(1).join(" ")}`;
       setAttribute(reach, "d", curve);

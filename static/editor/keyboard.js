@@ -1,7 +1,7 @@
 /** Keys. A mode has first claim on one, then the question under review, the selection's commands, and the page. */
 
 import { offered } from "./commands.js";
-import { byId, closest } from "./elements.js";
+import { byId, closest, focusText } from "./elements.js";
 
 /** @import {Review} from "./review.js" */
 /** @import {Workspace} from "./workspace.js" */
@@ -40,8 +40,11 @@ export function followKeys(workspace, review) {
     if (workspace.mode && !name.startsWith("Ctrl+")) return workspace.mode.press(event);
     const actions = [...(workspace.notice?.actions ?? []), ...review.actions, ...offered(workspace)];
     const action = actions.find(({ key }) => key === name);
-    // A held key must not answer one question after another.
-    if (action) return event.repeat || void action.run();
+    if (action) {
+      focusText();
+      // A held key must not answer one question after another.
+      return event.repeat || action.run();
+    }
     const controls = [...document.querySelectorAll("button[data-key]")];
     const control = controls.find((found) => found.getAttribute("data-key") === name && found.checkVisibility());
     return control instanceof HTMLElement ? control.click() : moveCursor(event, name);
@@ -88,7 +91,7 @@ function cursorKeys(workspace) {
       if (shiftKey && !typed) workspace.extendSelection(segment);
       else workspace.select(ctrlKey || metaKey || altKey ? workspace.selected : [segment], segment);
     }
-    byId("segments").focus({ preventScroll: true });
+    focusText();
     return true;
   };
 }

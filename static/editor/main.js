@@ -3,7 +3,7 @@
 import { showActionBar } from "./action-bar.js";
 import { Annotation } from "./annotation.js";
 import { allowDragging } from "./dragging.js";
-import { byId } from "./elements.js";
+import { byId, focusText } from "./elements.js";
 import { allowFinishing } from "./finishing.js";
 import { GraphPane } from "./graph-pane.js";
 import { followKeys } from "./keyboard.js";
@@ -37,4 +37,4 @@ allowFinishing(workspace);
 
 document.addEventListener("visibilitychange", () => document.hidden || void workspace.catchUp());
 workspace.set({});
-byId("segments").focus({ preventScroll: true });
+focusText();

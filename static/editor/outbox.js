@@ -24,7 +24,8 @@ export class Outbox {
   troubleMessage = "";
   /** False once the browser has refused to store an edit. */
   durable = true;
-  #sending = Promise.resolve();
+  /** @type {Promise<Reply> | null} */
+  #inFlight = null;
   #server;
   #prefix;
   #answered;
@@ -52,7 +53,7 @@ export class Outbox {
       this.held = entries.filter((entry) => entry.held);
       this.waiting = entries.filter((entry) => !entry.held);
     });
-    this.#sending = this.#send();
+    void this.#send();
   }
 
   /**
@@ -67,7 +68,7 @@ export class Outbox {
     const entry = { id, version: last ? last.version + 1 : seenVersion, operation, label, made };
     this.waiting.push(entry);
     this.#keep(entry);
-    if (!last) this.#sending = this.#send();
+    if (!last) void this.#send();
     this.#changed();
   }
 
@@ -81,15 +82,16 @@ export class Outbox {
     this.#changed();
   }
 
-  /** Resolves when every edit has had its answer. */
-  async emptied() {
-    while (this.waiting.length) await this.#sending;
+  /** Resolves when every edit has had its answer, or it is clear that the next will not. */
+  async settled() {
+    while (this.waiting.length && !this.trouble) await this.#inFlight;
   }
 
   async #send() {
     while (this.waiting.length) {
       const [entry] = this.waiting;
-      const reply = await this.#server.post("edits", { id: entry.id, version: entry.version, operation: entry.operation });
+      this.#inFlight = this.#server.post("edits", { id: entry.id, version: entry.version, operation: entry.operation });
+      const reply = await this.#inFlight;
       this.trouble = UNREACHABLE.includes(reply.status) ? "offline" : SIGNED_OUT.includes(reply.status) ? "signed-out" : null;
       this.troubleMessage = reply.message;
       if (this.trouble) {
@@ -97,8 +99,11 @@ export class Outbox {
         await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
         continue;
       }
-      // An edit that is wrong in itself would only be refused again.
-      if (reply.ok || reply.status === 422) this.#forget(this.waiting.splice(0, 1)[0]);
+      if (reply.ok) this.#forget(this.waiting.splice(0, 1)[0]);
+      // An edit that is wrong in itself would only be refused again, and so would its repeats: one undo too many, say.
+      while (reply.status === 422 && JSON.stringify(this.waiting[0]?.operation) === JSON.stringify(entry.operation)) {
+        this.#forget(this.waiting.splice(0, 1)[0]);
+      }
       if (!reply.ok) this.#holdWaiting(reply.status === 422 ? `“${entry.label}” was refused.` : reply.message);
       this.#answered(entry, reply);
       this.#changed();

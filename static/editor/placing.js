@@ -76,7 +76,8 @@ export async function outcome({ server }, moved, operation) {
   const { edges, gained, lost } = /** @type {Preview} */ (data);
   if (!gained.pairs && !lost.pairs) return "The order would stay as it is.";
   const subject = moved.length === 1 ? numbers(moved) : "the group";
-  return `Then ${subject} ${whereabouts(moved, edges)}: ${counted(gained.pairs, "ordering")} gained, ${lost.pairs} lost.`;
+  const changes = [gained.pairs && `${counted(gained.pairs, "ordering")} gained`, lost.pairs && `${counted(lost.pairs, "ordering")} lost`];
+  return `Then ${subject} ${whereabouts(moved, edges)}: ${changes.filter(Boolean).join(", ")}.`;
 }
 
 /**

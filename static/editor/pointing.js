@@ -1,7 +1,7 @@
 /** Clicking and hovering in the text, the graph and the timeline. */
 
 import { cut, join } from "./cutting.js";
-import { byId, closest } from "./elements.js";
+import { byId, closest, focusText } from "./elements.js";
 import { foreseeLoss } from "./placing.js";
 
 /** @import {Workspace} from "./workspace.js" */
@@ -32,6 +32,7 @@ export function followPointer(workspace, { text, others }) {
     pressed = event;
     clearTimeout(dwelling);
   });
+  area.addEventListener("pointerup", ({ target }) => closest(target, ".scrolls") && focusText());
   area.addEventListener("click", (event) => {
     if (Math.hypot(event.x - pressed.x, event.y - pressed.y) > CLICK_PIXELS) return;
     const token = tokenOf(event.target);

@@ -1,6 +1,6 @@
 /** Stepping through the model's doubts or, in an adjudication, the annotators' differences: one key each. */
 
-import { button, byId, make, setText } from "./elements.js";
+import { button, byId, focusText, make, setText } from "./elements.js";
 
 /** @import {Annotation} from "./annotation.js" */
 /** @import {Action, Question} from "./types.js" */
@@ -45,16 +45,19 @@ export class Review {
     const answers = question.choices.map(({ key, label, operation, current }) => ({
       key: key.toUpperCase(),
       label: current ? `${label} (as now)` : label,
-      run: () => this.#upToDate && this.#workspace.edit(operation, `${question.prompt} ${label}`),
+      run: () => {
+        focusText();
+        if (this.#upToDate) this.#workspace.edit(operation, `${question.prompt} ${label}`);
+      },
     }));
-    return [...answers, { key: "→", label: "Later", run: () => this.#postpone(question) }];
+    return [...answers, { key: "→", label: "Not now", run: () => this.#postpone(question) }];
   }
 
   toggle() {
     this.open = !this.open;
     if (this.open && !this.#upToDate) void this.#fetch();
     this.#ask();
-    byId("segments").focus({ preventScroll: true });
+    focusText();
   }
 
   /** @param {Question} question */

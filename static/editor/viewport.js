@@ -2,8 +2,9 @@
 
 import { byId, closest } from "./elements.js";
 
-const MARGIN = 20;
-const [SMALLEST, SMALLEST_READABLE, LARGEST] = [0.05, 0.72, 2.5];
+const MARGIN = 16;
+const [SMALLEST, SMALLEST_READABLE, LARGEST] = [0.05, 0.85, 2.5];
+const [NARROWEST, WIDEST] = [0.8, 1.9];
 
 export class Viewport {
   #frame = byId("graph");
@@ -13,20 +14,30 @@ export class Viewport {
   #scale = 1;
   /** Until someone zooms, the scale follows the graph's width. */
   #automatic = true;
+  /** Read only when it changes, since reading it makes the browser lay out the whole page. */
+  #frameWidth = this.#frame.clientWidth;
 
-  constructor() {
-    new ResizeObserver(() => this.#apply()).observe(this.#frame);
+  /** @param {() => void} resized */
+  constructor(resized) {
+    new ResizeObserver(() => {
+      if ([0, this.#frameWidth].includes(this.#frame.clientWidth)) return;
+      this.#frameWidth = this.#frame.clientWidth;
+      resized();
+    }).observe(this.#frame);
     this.#frame.addEventListener("wheel", (event) => this.#wheel(event), { passive: false });
     this.#frame.addEventListener("pointerdown", (event) => this.#pan(event));
   }
 
   /**
+   * Make room for a graph. Returns how much to stretch it sideways: wider nodes hold more words at the same size.
    * @param {number} width
    * @param {number} height
    */
-  resize(width, height) {
-    this.#size = { width: width + 2 * MARGIN, height: height + 2 * MARGIN };
+  makeRoom(width, height) {
+    const stretch = Math.min(Math.max((this.#frameWidth - 2 * MARGIN) / width, NARROWEST), WIDEST);
+    this.#size = { width: width * stretch + 2 * MARGIN, height: height + 2 * MARGIN };
     this.#apply();
+    return stretch;
   }
 
   /** Show the whole graph or, if it is shown already, return to reading size. */
@@ -57,7 +68,7 @@ export class Viewport {
    */
   bringIntoView([x, y]) {
     const { scrollLeft, scrollTop, clientWidth, clientHeight } = this.#frame;
-    const [left, top] = [(x + this.#size.width / 2) * this.#scale, (y + 2 * MARGIN) * this.#scale];
+    const [left, top] = [(x + this.#size.width / 2) * this.#scale, (y + MARGIN) * this.#scale];
     const clear = { x: Math.min(110 * this.#scale, clientWidth / 2), y: clientHeight / 5 };
     this.#frame.scrollTo({
       left: Math.min(Math.max(scrollLeft, left + clear.x - clientWidth), left - clear.x),
@@ -68,11 +79,11 @@ export class Viewport {
   /** @param {number} scale */
   #apply(scale = this.#scale) {
     const { width, height } = this.#size;
-    const toWidth = Math.min(Math.max(this.#frame.clientWidth / width, SMALLEST_READABLE), 1);
+    const toWidth = Math.min(Math.max(this.#frameWidth / width, SMALLEST_READABLE), 1);
     this.#scale = this.#automatic ? toWidth : Math.min(Math.max(scale, SMALLEST), LARGEST);
     this.#extent.style.width = `${Math.floor(width * this.#scale)}px`;
     this.#extent.style.height = `${Math.floor(height * this.#scale)}px`;
-    this.#world.style.transform = `scale(${this.#scale}) translateY(${2 * MARGIN}px)`;
+    this.#world.style.transform = `scale(${this.#scale}) translateY(${MARGIN}px)`;
   }
 
   /** @param {WheelEvent} event */

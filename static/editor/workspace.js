@@ -97,6 +97,7 @@ export class Workspace {
     const { starts } = this.annotation;
     const moved = cursor === undefined ? {} : { cursor: starts[cursor], reveal: starts[cursor] };
     this.set({ selection: indices.map((index) => starts[index]), foresight: null, ...moved });
+    if (!this.notice) this.set({ spotlight: null });
   }
 
   /**
@@ -185,11 +186,15 @@ export class Workspace {
     const segments = [...new Set([...recut, ...drawn.flat(), ...unlinked])].sort((a, b) => a - b);
     this.set({ spotlight: { tone: "changed", segments, edges: drawn }, reveal: annotation.starts[segments[0]] ?? null });
     if (type !== "propose") return;
-    const changes = `${counted(recut.length, "segment")} recut, ${counted(drawn.length, "edge")} drawn, ${erased.length} removed`;
+    const changes = [
+      recut.length && `${counted(recut.length, "segment")} recut`,
+      drawn.length && `${counted(drawn.length, "edge")} drawn`,
+      erased.length && `${counted(erased.length, "edge")} removed`,
+    ].filter(Boolean);
     const undo = { label: "Undo", run: () => this.edit({ type: "undo" }, "Undo") };
     this.set({
       notice: segments.length
-        ? { message: `Proposed around your pins: ${changes}. The changes are outlined.`, actions: [undo] }
+        ? { message: `Proposed around your pins: ${changes.join(", ")}. The changes are outlined.`, actions: [undo] }
         : { message: "Given your pins, the model would change nothing." },
     });
   }
