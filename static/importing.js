@@ -4,9 +4,12 @@ const input = /** @type {HTMLInputElement} */ (document.getElementById("files"))
 const zone = /** @type {HTMLElement} */ (input.closest(".drop"));
 
 function checkSize() {
-  const limit = Number(input.dataset.limit);
-  const size = [...(input.files ?? [])].reduce((sum, file) => sum + file.size, 0);
-  input.setCustomValidity(size > limit ? `That is more than ${limit / 2 ** 20} MB. Send it in parts.` : "");
+  const files = [...(input.files ?? [])];
+  const megabytes = files.reduce((sum, file) => sum + file.size, 0) / 2 ** 20;
+  let fault = "";
+  if (files.length > Number(input.dataset.files)) fault = `That is more than ${input.dataset.files} files. Zip them.`;
+  if (megabytes > Number(input.dataset.megabytes)) fault = `That is more than ${input.dataset.megabytes} MB. Send it in parts.`;
+  input.setCustomValidity(fault);
   input.reportValidity();
 }
 

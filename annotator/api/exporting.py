@@ -11,6 +11,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
+from annotator.api.bodies import checked
 from annotator.api.errors import ErrorSerializer
 from annotator.api.jobs import JobSerializer
 from annotator.models import Parcel, Role
@@ -59,9 +60,7 @@ class Download(APIView):
 
 
 def _choice(data: Any) -> exporting.Choice:
-    given = ExportSerializer(data=data)
-    given.is_valid(raise_exception=True)
-    return exporting.Choice(**given.validated_data)
+    return exporting.Choice(**checked(ExportSerializer, data))
 
 
 urlpatterns = [

@@ -9,6 +9,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
+from annotator.api.bodies import checked
 from annotator.api.errors import ErrorSerializer
 from annotator.api.jobs import JobSerializer
 from annotator.models import Job, Parcel, Role
@@ -102,7 +103,7 @@ class Import(APIView):
     def post(self, request: Request, project_id: int) -> Response:
         """Import everything or nothing. A refusal's `details` are the report; a large import becomes a job."""
         project = access.get_project(request.user, project_id, Role.MANAGER)
-        given = _valid(NewImportSerializer, request)
+        given = checked(NewImportSerializer, request.data)
         skip_invalid = given.pop("skip_invalid")
         upload = uploads.receive(project=project, **given)
         try:
@@ -119,7 +120,7 @@ class Uploads(APIView):
     def post(self, request: Request, project_id: int) -> Response:
         """Upload files and see what importing them would do. They are kept for a day."""
         project = access.get_project(request.user, project_id, Role.MANAGER)
-        upload = uploads.receive(project=project, **_valid(NewUploadSerializer, request))
+        upload = uploads.receive(project=project, **checked(NewUploadSerializer, request.data))
         uploads.preview(upload=upload, user=access.signed_in(request.user))
         return Response(UploadSerializer(upload).data, 201)
 
@@ -134,7 +135,9 @@ class Upload(APIView):
     def patch(self, request: Request, upload_id: int) -> Response:
         """Read the files again with other options."""
         upload = _upload(request, upload_id)
-        uploads.preview(upload=upload, user=access.signed_in(request.user), **_valid(ReadOptionsSerializer, request))
+        uploads.preview(
+            upload=upload, user=access.signed_in(request.user), **checked(ReadOptionsSerializer, request.data)
+        )
         return Response(UploadSerializer(upload).data)
 
     @extend_schema(responses={204: None, 409: ErrorSerializer})
@@ -148,17 +151,11 @@ class ImportUpload(APIView):
     @extend_schema(request=ConfirmImportSerializer, responses=_IMPORTED)
     def post(self, request: Request, upload_id: int) -> Response:
         """Import the files as previewed, and drop them. A large import becomes a job."""
-        return _import(request, _upload(request, upload_id), **_valid(ConfirmImportSerializer, request))
+        return _import(request, _upload(request, upload_id), **checked(ConfirmImportSerializer, request.data))
 
 
 def _upload(request: Request, upload_id: int) -> Parcel:
     return parcels.get(request.user, Parcel.Purpose.UPLOAD, upload_id)
-
-
-def _valid(serializer: type[serializers.Serializer[Any]], request: Request) -> dict[str, Any]:
-    given = serializer(data=request.data)
-    given.is_valid(raise_exception=True)
-    return dict(given.validated_data)
 
 
 def _import(request: Request, upload: Parcel, skip_invalid: bool) -> Response:

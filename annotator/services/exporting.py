@@ -64,8 +64,10 @@ def contents(*, project: Project, choice: Choice, counts: dict[str, int] | None 
     counts = counts or count_kinds(project)
     included = _included(choice.work)
     left_out = [_counted(count, kind) for kind, count in counts.items() if count and kind not in included]
-    documents = _documents(project, choice).count()
-    if bare := project.documents.count() - documents:
+    documents = total = project.documents.count()
+    if not _has_bare_documents(choice):
+        documents = _annotations(choice.work).filter(project=project).values("document").distinct().count()
+    if bare := total - documents:
         left_out.append(f"{_counted(bare, 'document')} with no such annotation")
     return Contents(documents, sum(counts[kind] for kind in included), left_out)
 
@@ -132,9 +134,13 @@ def _values(project: Project, choice: Choice, progress: Callable[[int], None]) -
 
 def _documents(project: Project, choice: Choice) -> QuerySet[Document]:
     documents = Document.objects.filter(project=project)
-    if choice.work == Work.ALL and write_format(choice.format).lossless:
+    if _has_bare_documents(choice):
         return documents
     return documents.filter(Exists(_annotations(choice.work).filter(document=OuterRef("pk"))))
+
+
+def _has_bare_documents(choice: Choice) -> bool:
+    return choice.work == Work.ALL and write_format(choice.format).lossless
 
 
 def _annotations(work: str) -> QuerySet[Annotation]:

@@ -3,6 +3,7 @@
 from typing import Any
 
 from django import forms
+from django.conf import settings
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
@@ -72,7 +73,12 @@ def start(request: HttpRequest, project_id: int) -> HttpResponse:
             form.add_error(None, str(error))
         else:
             return _preview(request, upload)
-    context = {"project": project, "form": form, "limit": limits.MAX_UPLOAD_BYTES}
+    context = {
+        "project": project,
+        "form": form,
+        "megabytes": limits.MAX_UPLOAD_BYTES >> 20,
+        "most_files": settings.DATA_UPLOAD_MAX_NUMBER_FILES,
+    }
     return render(request, "importing/start.html", context)
 
 

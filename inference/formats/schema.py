@@ -99,9 +99,9 @@ def json_schema() -> dict[str, Any]:
 
 
 def shaped(value: Any, shape: type[Shape]) -> Shape:
-    """Check parsed JSON against a type, or say where it differs."""
+    """Check parsed JSON against a type, or say where it differs. R and pandas write 8 as 8.0, which is accepted."""
     try:
-        return msgspec.convert(value, shape)
+        return msgspec.convert(value, shape, strict=False)
     except msgspec.ValidationError as error:
         message = str(error).replace("`$.", "`").replace(" - at ", ", at ")
         raise InputError(message[0].lower() + message[1:300]) from None

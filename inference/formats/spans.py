@@ -42,8 +42,8 @@ def annotation_from(
     """None if no span is a segment. `countings` are the ways the tool may have counted, the likeliest first."""
     segments = [span for span in spans if _is_segment(span.label)]
     if len(segments) < len(spans):
-        outcome = "they are ignored" if segments else "it has no segments, so only its text is imported"
-        findings.warn(place, f"it has events, entities or other spans not labelled {SEGMENT_LABEL}; {outcome}")
+        outcome = ", which are ignored" if segments else " but no segments, so only its text is imported"
+        findings.warn(place, f"it has events or other spans not labelled {SEGMENT_LABEL}{outcome}")
     if not segments:
         return None
     if len(segments) > limits.MAX_SEGMENTS:

@@ -87,7 +87,7 @@ def test_a_format_of_graphs_says_that_it_omits_bare_documents(busy, tmp_path):
 
 
 def test_an_unknown_project_is_refused_with_the_names_there_are(cast):
-    with pytest.raises(CommandError, match="no project named “Fals”. The projects are: Falls"):
+    with pytest.raises(CommandError, match=r"no project named “Fals”. The projects are: Falls"):
         call_command("export_corpus", "Fals")
 
 

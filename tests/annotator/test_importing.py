@@ -49,7 +49,7 @@ def test_the_command_creates_the_project_and_a_second_import_adds_nothing(comman
 
 
 def test_a_faulty_import_lists_every_fault_and_leaves_not_even_a_project(command):
-    with pytest.raises(CommandError, match="because of 2 faults. --skip-invalid would import 1 document"):
+    with pytest.raises(CommandError, match=r"because of 2 faults. --skip-invalid would import 1 document"):
         command(FAULTY)
     assert "t.csv, line 3: the text is empty" in command.err.getvalue()
     assert "t.csv, line 4: it has more cells" in command.err.getvalue()

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from annotator.management.base import DatabaseCommand
-from annotator.models import Project
+from annotator.management.lookup import project_named
 from annotator.services import exporting
 from inference.errors import InputError
 from inference.formats.writing import WRITE_FORMATS
@@ -22,10 +22,7 @@ class Command(DatabaseCommand):
         parser.add_argument("-o", "--output", metavar="PATH", type=Path, help="default: standard output")
 
     def handle(self, *args: Any, project: str, output: Path | None, **options: Any) -> None:
-        source = Project.objects.filter(name=project.strip()).first()
-        if source is None:
-            names = ", ".join(Project.objects.order_by("name").values_list("name", flat=True)[:50])
-            raise InputError(f"There is no project named “{project}”. The projects are: {names or 'none yet'}.")
+        source = project_named(project)
         choice = exporting.Choice(options["format"], options["work"], options["closure"])
         if output is None and WRITE_FORMATS[choice.format].suffix.endswith(".zip") and self.stdout.isatty():
             raise InputError(f"The {choice.format} format is a zip. Name a file for it with -o.")

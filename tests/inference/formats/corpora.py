@@ -20,7 +20,9 @@ _PIECES = [
     *["<b>", "&amp;", '"', "'", "\\", "\\n", "=1+1", ",", ";", "#####", '{"', "]]>"],
 ]
 texts = st.lists(st.sampled_from(_PIECES), min_size=1, max_size=25).map("".join).filter(str.strip)
-names = st.sampled_from(["kim", "Kim", "a/b", "../up", ".hidden", "李", "a b", "a_b", "<i>", "=x", "CON", "7", " x"])
+names = st.sampled_from(
+    ["kim", "Kim", "a/b", "../up", ".hidden", "李", "a b", "a_b", "<i>", "=x", "CON", "007", "null", " x"]
+)
 _json = st.recursive(
     st.none() | st.booleans() | st.integers(-(2**70), 2**70) | st.floats(-1e9, 1e9) | texts,
     lambda inner: st.lists(inner, max_size=2) | st.dictionaries(names, inner, max_size=2),

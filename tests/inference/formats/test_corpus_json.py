@@ -33,7 +33,7 @@ def test_the_closure_adds_implied_edges():
 
 
 def test_any_acyclic_edges_and_unknown_keys_are_accepted(documents):
-    [document] = documents(corpus(annotated(edges=[[1, 2], [1, 0], [0, 2], [1, 0]], colour="red") | {"x": 1}, y=2))
+    [document] = documents(corpus(annotated(edges=[[1, 2], [1, 0], [0.0, 2.0], [1, 0]], colour="red") | {"x": 1}, y=2))
     assert (document.meta, document.labellings[0].annotation) == ({}, FALL)
     assert document.labellings[0].status == Status.SUBMITTED
 

@@ -9,14 +9,15 @@ import pytest
 
 from inference import limits
 
-# Reads each file with 600 MB of address space and 20 s of processor time, and prints its first fault.
+# Reads each file with 600 MB of address space and 20 s of processor time, and prints its last fault.
 CAPPED = """
 import json, resource, sys
 from pathlib import Path
 from inference.formats.reading import ReadOptions, read_all
 resource.setrlimit(resource.RLIMIT_AS, (600 << 20, 600 << 20))
 resource.setrlimit(resource.RLIMIT_CPU, (20, 20))
-print(json.dumps({file.name: read_all([file], ReadOptions()).faults[-1].message for file in Path(sys.argv[1]).iterdir()}))
+files = Path(sys.argv[1]).iterdir()
+print(json.dumps({file.name: read_all([file], ReadOptions()).faults[-1].message for file in files}))
 """
 
 

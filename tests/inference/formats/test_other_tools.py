@@ -63,7 +63,7 @@ def test_brat_events_without_segments_give_a_document_and_a_warning(read):
     events = "T1\tSign 4 8\tfell\nE1\tSign:T1 \nT2\tSign 19 26\tfainted\nE2\tSign:T2 \nR1\tAFTER Arg1:E1 Arg2:E2\t\n"
     findings = read({"a.txt": TEXT, "a.ann": events + "*\tOVERLAP E1 E2\nA1\tPOLARITY E1 NEG\n"})
     assert (list(findings.documents.values()), findings.faults) == ([Document("a", TEXT)], [])
-    assert "it has no segments" in findings.warnings[0].message
+    assert "but no segments, so only its text is imported" in findings.warnings[0].message
 
 
 @pytest.mark.parametrize(
