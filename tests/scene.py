@@ -11,7 +11,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.db import connection, transaction
 from django.urls import URLResolver, get_resolver, reverse
 
-from annotator.models import Job, Project, Role, User
+from annotator.models import Annotation, Document, Edit, Job, Project, Role, User
 from annotator.services import (
     adjudication,
     editing,
@@ -31,6 +31,7 @@ from tests.diaries import add_diaries, finish_diaries
 # It would leave a text area, a title, a script or an attribute, and mark the element that it lands in.
 MARKUP = """</textarea></title></script>' data-markup='" data-markup="><b data-markup>"""
 ROLES = {"manager": Role.MANAGER, "adjudicator": Role.ADJUDICATOR, "ann": Role.ANNOTATOR, "bob": Role.ANNOTATOR}
+ON_COMPARED = {"compare", "adjudicate", "api:compare", "api:adjudicate"}
 
 Route = namedtuple("Route", "name parameters view")
 
@@ -59,8 +60,23 @@ class Scene:
         values = self.values | ({"document_id": self.compared.pk} if route.name in ON_COMPARED else {}) | values
         return reverse(route.name, kwargs={name: values[name] for name in route.parameters})
 
+    def addresses(self):
+        """Every route's address, once for each of the scene's documents or annotations if it names one."""
+        shown = self.project.documents.exclude(external_id__startswith="diary")
+        choices = {
+            "document_id": shown.values_list("pk", flat=True),
+            "annotation_id": self.project.annotations.filter(document__in=shown).values_list("pk", flat=True),
+        }
+        return [
+            (route, self.address(route, **values))
+            for route in routes()
+            for values in [{name: pk} for name in route.parameters for pk in choices.get(name, ())] or [{}]
+        ]
 
-ON_COMPARED = {"compare", "adjudicate", "api:compare", "api:adjudicate"}
+    def work(self):
+        """All that people have done. Candidates are left out: they are found when a document is first shown."""
+        documents = [row | {"candidates": None} for row in Document.objects.order_by("pk").values()]
+        return documents, list(Annotation.objects.order_by("pk").values()), list(Edit.objects.order_by("pk").values())
 
 
 def make_scene():
@@ -81,12 +97,16 @@ def make_scene():
         project.documents.create(external_id=f"{name} {MARKUP}", text=f"{TEXT} {MARKUP}", meta={MARKUP: MARKUP})
         for name in ("drafted", "compared", "adjudicated", "skipped")
     )
+    note = {"type": "note", "offset": 0, "target": "segment", "text": MARKUP}
     for document in (compared, adjudicated):
-        annotate(document, ann, [9, 28], [(1, 0), (0, 2)], model_name=MARKUP, proposal=MARKUP, assisted=True)
-        annotate(document, cast["bob"], [9, 28, 56], [(0, 1), (1, 2), (2, 3)], proposal=MARKUP, assisted=True)
+        origin = {"model_name": MARKUP, "proposal": MARKUP, "assisted": True}
+        noted = annotate(document, ann, [9, 28], [(1, 0), (0, 2)], status="draft", **origin)
+        editing.apply_edit(annotation=noted, user=ann, key="note", version=0, operation=note)
+        work.submit(annotation=noted, version=1)
+        annotate(document, cast["bob"], [9, 28, 56], [(0, 1), (1, 2), (2, 3)], **origin)
+    work.assign(document=skipped, name=cast["bob"].username)
     work.skip(annotation=work.start(document=skipped, user=ann), user=ann, reason=MARKUP)
     draft = annotate(drafted, ann, status="draft", assisted=True)
-    note = {"type": "note", "offset": 0, "target": "segment", "text": MARKUP}
     editing.apply_edit(annotation=draft, user=ann, key="note", version=0, operation=note)
     add_diaries(project, [4])
 
@@ -114,6 +134,7 @@ def make_scene():
         "upload_id": upload.pk,
         "download_id": Job.objects.get(pk=export.pk).result["download"],
         "extension": "svg",
+        "name": "items.csv",
     }
     return Scene(project, cast, values, compared, adjudication.start(document=adjudicated, user=manager), secret)
 
@@ -133,3 +154,7 @@ def undone():
     with transaction.atomic(), connection.execute_wrapper(watch):
         yield changed
         transaction.set_rollback(True)
+
+
+def body_of(response):
+    return response.getvalue().decode(errors="replace")

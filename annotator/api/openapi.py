@@ -28,5 +28,5 @@ class Schema(AutoSchema):
         if operation:
             content = {"application/json": {"schema": self.resolve_serializer(ErrorSerializer(), "response").ref}}
             for status, description in REFUSALS.items():
-                operation["responses"].setdefault(status, {"description": description, "content": content})
+                operation["responses"][status] = {"description": description, "content": content}
         return operation
