@@ -133,6 +133,6 @@ def test_a_managers_looking_changes_nothing_and_all_markup_stays_text(scene, sig
         elif kind.startswith("image/svg"):
             drawing = etree.fromstring(body.encode())
             assert not drawing.xpath("//*[@data-markup]"), address
-            assert "<b data-markup>" in "".join(drawing.itertext()), address
+            assert "</script>" in "".join(drawing.itertext()), address
     assert shown > 50
     assert scene.work() == before
