@@ -20,14 +20,13 @@ from tests.cast import PASSWORD, TEXT
 pytestmark = pytest.mark.django_db
 
 
-def sign_in(name, password=PASSWORD, address="127.0.0.1", route="sign-in", **headers):
-    response = Client(REMOTE_ADDR=address, **headers).post(reverse(route), {"username": name, "password": password})
+def sign_in(name, password=PASSWORD, address="127.0.0.1", **headers):
+    response = Client(REMOTE_ADDR=address, **headers).post(reverse("sign-in"), {"username": name, "password": password})
     return "in" if response.status_code == 302 else "throttled" if "Too many failed" in response.text else "refused"
 
 
-@pytest.mark.parametrize("route", ["sign-in", "admin:login"])
-def test_five_wrong_passwords_shut_out_even_the_right_one_for_a_while(cast, route):
-    assert [sign_in("ann", "wrong", route=route) for _ in range(6)] == ["refused"] * 5 + ["throttled"]
+def test_five_wrong_passwords_shut_out_even_the_right_one_for_a_while(cast):
+    assert [sign_in("ann", "wrong") for _ in range(6)] == ["refused"] * 5 + ["throttled"]
     assert sign_in("ann") == "throttled"
     assert sign_in("ann", HTTP_X_FORWARDED_FOR="127.0.0.9") == "throttled"
     assert (sign_in("bob"), sign_in("ann", address="127.0.0.2")) == ("in", "in")

@@ -52,6 +52,7 @@ def test_the_whole_site_works_behind_nginx_with_tls_under_a_sub_path(site, peopl
     site.serve()
     home = site.variables["TDAG_URL"]
     origin = home.removesuffix("/tdag")
+    assert f"is at {home}/ " in wait_for(site.log.read_text)
 
     form = browser.get(home)
     credentials = {"username": study.MANAGER, "password": study.PASSWORD}

@@ -30,6 +30,7 @@ def kill_worker_while_it_writes(site, manager, job_id):
             except sqlite3.OperationalError:
                 return True
         assert manager.api("GET", f"jobs/{job_id}/")["status"] in ("queued", "running")
+        return False
 
     wait_for(is_stalled)
     site.worker().kill()

@@ -35,10 +35,10 @@ class Command(base.Command):
         elif not settings.TDAG_URL:
             self.stderr.write("To let other machines in, set TDAG_URL to the address that people will type.")
         origin = environment.origin_of(settings.TDAG_URL) if settings.TDAG_URL else listener.origin
-        link = people.first_admin_link()
+        home, link = reverse("home"), people.first_admin_link()  # Here, since only this thread knows the sub-path.
 
         def announce() -> None:
-            self.stdout.write(f"TDAG Annotator is at {origin}{reverse('home')} (Ctrl-C stops it)")
+            self.stdout.write(f"TDAG Annotator is at {origin}{home} (Ctrl-C stops it)")
             self.stdout.write(f"Data folder: {settings.TDAG_HOME}")
             if link:
                 self.stdout.write(f"\nCreate the first admin with this link, which works once:\n\n  {origin}{link}\n")

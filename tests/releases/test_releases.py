@@ -1,0 +1,93 @@
+"""What any release stored must open whole in this one. keep.py made the files."""
+
+import gzip
+import json
+from pathlib import Path
+
+import pytest
+from django.core.management import call_command
+from django.db import connection
+from django.urls import reverse
+
+import inference
+from annotator import __version__
+from annotator.models import Project, User
+from annotator.services import model_files
+from benchmarks.site.server import Site
+from tests.releases.keep import PASSWORD, PROJECT, TEXT
+
+RELEASES = sorted(path.parent for path in Path(__file__).parent.glob("*/facts.json"))
+
+
+@pytest.fixture(params=RELEASES, ids=lambda folder: folder.name)
+def release(request):
+    return request.param
+
+
+@pytest.fixture
+def facts(release):
+    return json.loads((release / "facts.json").read_text())
+
+
+def as_far_as(kept, present):
+    """`present` without the keys that later releases have added."""
+    if isinstance(kept, dict) and isinstance(present, dict):
+        return {key: as_far_as(kept[key], present[key]) for key in kept if key in present}
+    if isinstance(kept, list) and isinstance(present, list):
+        return [as_far_as(*pair) for pair in zip(kept, present, strict=True)]
+    return present
+
+
+def assert_is_kept_corpus(release, exported):
+    kept = json.loads((release / "corpus.json").read_bytes())["documents"]
+    assert as_far_as(kept, json.loads(exported.read_bytes())["documents"]) == kept
+
+
+def test_this_release_is_kept():
+    assert __version__ in [folder.name for folder in RELEASES]
+
+
+def test_the_database_opens_whole(release, facts, tmp_path):
+    site = Site(tmp_path / "site")
+    site.home.mkdir()
+    (site.home / "tdag.sqlite3").write_bytes(gzip.decompress((release / "tdag.sqlite3.gz").read_bytes()))
+    site.run("export_corpus", PROJECT, "-o", tmp_path / "out.json")
+    assert_is_kept_corpus(release, tmp_path / "out.json")
+    assert {table: site.query(f"SELECT count(*) FROM {table}")[0][0] for table in facts["rows"]} == facts["rows"]
+
+
+@pytest.mark.django_db(transaction=True)
+def test_the_backup_restores_whole_and_work_goes_on(release, facts, tmp_path, client, settings):
+    call_command("restore", release / "backup.zip")
+    call_command("export_corpus", PROJECT, "-o", tmp_path / "out.json")
+    assert_is_kept_corpus(release, tmp_path / "out.json")
+    with connection.cursor() as cursor:
+        counts = {table: cursor.execute(f"SELECT count(*) FROM {table}").fetchone()[0] for table in facts["rows"]}
+    assert counts == facts["rows"]
+    assert model_files.load(Project.objects.get().active_model).name == facts["model"]
+
+    settings.PASSWORD_HASHERS = ["django.contrib.auth.hashers.PBKDF2PasswordHasher"]
+    assert User.objects.get(username="kim").check_password(PASSWORD)
+    state = client.post(
+        reverse("api:editor-edits", args=[facts["draft"]]),
+        {"id": "after the restore", "version": 6, "operation": {"type": "redo"}},
+        content_type="application/json",
+        headers={"Authorization": f"Bearer {facts['token']}"},
+    ).json()
+    assert [segment["start"] for segment in state["segments"]] == [0, 11]
+    assert state["edges"] == [[1, 0]]
+
+
+@pytest.mark.django_db
+def test_the_corpus_imports_whole(release, tmp_path):
+    call_command("import_corpus", PROJECT, release / "corpus.json")
+    call_command("export_corpus", PROJECT, "-o", tmp_path / "out.json")
+    assert_is_kept_corpus(release, tmp_path / "out.json")
+
+
+def test_the_model_opens_and_still_knows_what_it_learnt(release, facts):
+    model = inference.load_model(release / "model.tdag-model")
+    assert model.name == facts["model"]
+    assert model.annotate(TEXT).text == TEXT
+    learnt = inference.read_documents([release / "corpus.json"])[0]
+    assert inference.compare(model.annotate(learnt.text), learnt.labellings[0].annotation).clause.observed > 0.7
