@@ -149,8 +149,8 @@ class Findings:
 
     def _count(self, place: str, labellings: int, *, new: bool) -> None:
         self._labellings += labellings
-        if max(len(self.documents), self._labellings) > limits.MAX_DOCUMENTS:
-            most = f"{limits.MAX_DOCUMENTS:,} documents and as many annotations"
+        if len(self.documents) > limits.MAX_DOCUMENTS or self._labellings > limits.MAX_ANNOTATIONS:
+            most = f"{limits.MAX_DOCUMENTS:,} documents and {limits.MAX_ANNOTATIONS:,} annotations"
             raise ImportTooLargeError(place, f"one import may hold {most}; import the rest separately")
         if new and len(self.documents) % 2_000 == 0:
             self.options.progress(len(self.documents))

@@ -26,9 +26,7 @@ def read_word(source: Source, findings: Findings) -> None:
     """The body, tables included, with a line for each paragraph."""
     import docx
 
-    parts = findings.open_zip(source).infolist()
-    if sum(part.file_size for part in parts if "/media/" not in part.filename) > limits.MAX_WORD_BYTES:
-        raise InputError(f"without its pictures it unpacks to more than the limit of {limits.MAX_WORD_BYTES >> 20} MB")
+    _check_unpacked_size(source, findings, limits.MAX_WORD_BYTES)
     with _opening("a Word document"):
         body = docx.Document(io.BytesIO(source.read())).element.body
         if body.xpath("count(.//w:p)") > limits.MAX_DOCUMENT_CHARACTERS:
@@ -45,7 +43,7 @@ def read_excel(source: Source, findings: Findings) -> None:
     """Every visible sheet that has a text column."""
     import openpyxl
 
-    findings.open_zip(source)
+    _check_unpacked_size(source, findings, limits.MAX_EXCEL_BYTES)
     # They are about styles and other features that play no part here.
     warnings.filterwarnings("ignore", module="openpyxl")
     with _opening("an Excel workbook"):
@@ -64,6 +62,12 @@ def read_excel(source: Source, findings: Findings) -> None:
                 read_table(_rows(sheet, source.name), default_ids, findings)
         else:
             findings.warn(place, "it has no text column, so it is ignored")
+
+
+def _check_unpacked_size(source: Source, findings: Findings, limit: int) -> None:
+    parts = findings.open_zip(source).infolist()
+    if sum(part.file_size for part in parts if "/media/" not in part.filename) > limit:
+        raise InputError(f"without its pictures it unpacks to more than the limit of {limit >> 20} MB")
 
 
 def _rows(sheet: Any, name: str) -> Iterator[Row]:

@@ -32,10 +32,10 @@ def test_input_past_each_limit_is_refused_under_a_cap_on_memory_and_time(tmp_pat
     small = zipped({"a.txt": "a" * 10**7})
     deep = '{"text": "a", "meta": {"k": ' + "[" * 70 + "]" * 70 + "}}"
     cases = {
-        "bomb.zip": (with_stated_size(small, 2**31), "passes the limit of 500 MB"),
-        "bomb.xlsx": (with_stated_size(small, 2**31), "passes the limit of 500 MB"),
+        "bomb.zip": (with_stated_size(small, 2**31), "passes the limit of 250 MB"),
+        "bomb.xlsx": (with_stated_size(small, 150 << 20), "more than the limit of 100 MB"),
         "bomb.docx": (with_stated_size(small, 10**8), "more than the limit of 30 MB"),
-        "member.zip": (with_stated_size(small, 300 << 20), "larger than the limit of 200 MB"),
+        "member.zip": (with_stated_size(small, 220 << 20), "larger than the limit of 200 MB"),
         "liar.zip": (with_stated_size(small, 10), "damaged inside the zip"),
         "bzip2.zip": (zipped({"a.txt": "a"}, zipfile.ZIP_BZIP2), "unusual compression"),
         "deep.json": (deep.encode(), "deeper than the limit of 64"),
@@ -59,11 +59,16 @@ def test_input_past_each_limit_is_refused_under_a_cap_on_memory_and_time(tmp_pat
 
 @pytest.mark.parametrize(
     ("limit", "message"),
-    [("MAX_DOCUMENTS", "may hold 2 documents"), ("MAX_FILES", "limit of 2 files"), ("MAX_UNPACKED_BYTES", "unpacked")],
+    [
+        ("MAX_DOCUMENTS", "may hold 2 documents"),
+        ("MAX_ANNOTATIONS", "and 2 annotations"),
+        ("MAX_FILES", "limit of 2 files"),
+        ("MAX_UNPACKED_BYTES", "unpacked"),
+    ],
 )
 def test_a_limit_on_the_whole_import_leaves_no_documents(read, zipped, monkeypatch, limit, message):
     monkeypatch.setattr(limits, limit, 2)
-    findings = read({"a.zip": zipped({"a.txt": "a", "b.txt": "b", "c.txt": "c"})})
+    findings = read({"a.zip": zipped(dict.fromkeys(["a.txt", "b.txt", "c.txt"], "a ##### b"))})
     assert findings.documents == {}
     assert message in findings.faults[0].message
 
