@@ -60,16 +60,26 @@ class Order:
     @classmethod
     def from_edges(cls, size: int, edges: Iterable[Edge]) -> Self:
         """Close any acyclic set of edges, or raise `CycleError`."""
-        successors: dict[int, list[int]] = {segment: [] for segment in range(size)}
+        predecessors: list[list[int]] = [[] for _ in range(size)]
+        waiting_for = [0] * size
         for first, second in edges:
-            successors[first].append(second)
+            predecessors[second].append(first)
+            waiting_for[first] += 1
         later = [0] * size
-        try:
-            for segment in graphlib.TopologicalSorter(successors).static_order():
-                for successor in successors[segment]:
-                    later[segment] |= later[successor] | 1 << successor
-        except graphlib.CycleError as cycle:
-            raise CycleError(cycle.args[1][:0:-1]) from None
+        # Kahn's algorithm, from the last segments back. graphlib takes several times as long, so it only names cycles.
+        closed = [segment for segment in range(size) if not waiting_for[segment]]
+        for segment in closed:
+            reach = later[segment] | 1 << segment
+            for predecessor in predecessors[segment]:
+                later[predecessor] |= reach
+                waiting_for[predecessor] -= 1
+                if not waiting_for[predecessor]:
+                    closed.append(predecessor)
+        if len(closed) < size:
+            try:
+                graphlib.TopologicalSorter(dict(enumerate(predecessors))).prepare()
+            except graphlib.CycleError as cycle:
+                raise CycleError(cycle.args[1][:-1]) from None
         return cls(tuple(later))
 
     def __len__(self) -> int:
