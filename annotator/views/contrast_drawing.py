@@ -6,6 +6,8 @@ from inference.agreement.contrast import Contrast, Side
 from inference.graph.layout import NODE_HEIGHT, NODE_WIDTH, lay_out
 
 MARGIN = 4
+# A wider graph gets narrower boxes first, down to half, since shrinking it whole would make its words too small.
+PANE_WIDTH = 360
 
 
 def drawing(side: Side, contrast: Contrast) -> dict[str, Any]:
@@ -14,12 +16,14 @@ def drawing(side: Side, contrast: Contrast) -> dict[str, Any]:
     points = [*layout.nodes, *(point for curve in layout.edges for point in curve)] or [(0, 0)]
     xs, ys = zip(*points, strict=True)
     left, top = min(xs) - NODE_WIDTH // 2 - MARGIN, min(ys) - NODE_HEIGHT // 2 - MARGIN
+    width = max(xs) - left + NODE_WIDTH // 2 + MARGIN
+    squeeze = min(max(PANE_WIDTH / width, 0.5), 1)
     numbers = {piece.start: piece.number for piece in contrast.pieces}
     shared = set.intersection(*(set(each.annotation.segments) for each in contrast.sides))
     blamed, own_edges = {one.start for one in contrast.misplaced}, set(side.own_edges)
     nodes = [
         {
-            "x": x - left - NODE_WIDTH // 2,
+            "x": round((x - left - NODE_WIDTH // 2) * squeeze),
             "y": y - top - NODE_HEIGHT // 2,
             "piece": numbers[segment.start],
             "number": side.numbers[index],
@@ -31,12 +35,12 @@ def drawing(side: Side, contrast: Contrast) -> dict[str, Any]:
     ]
     edges = []
     for edge, curve in zip(annotation.edges, layout.edges, strict=True):
-        start, *rest = (f"{x - left},{y - top}" for x, y in curve)
+        start, *rest = (f"{round((x - left) * squeeze)},{y - top}" for x, y in curve)
         edges.append({"path": f"M{start} C{' '.join(rest)}", "own": edge in own_edges})
     return {
-        "width": max(xs) - left + NODE_WIDTH // 2 + MARGIN,
+        "width": round(width * squeeze),
         "height": max(ys) - top + NODE_HEIGHT // 2 + MARGIN,
-        "node_width": NODE_WIDTH,
+        "node_width": round(NODE_WIDTH * squeeze),
         "node_height": NODE_HEIGHT,
         "nodes": nodes,
         "edges": edges,

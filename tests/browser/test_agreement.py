@@ -1,0 +1,52 @@
+from django.urls import reverse
+from playwright.sync_api import expect
+
+from annotator.models import Kind
+from tests.cast import annotate
+
+CHAIN, FLASHBACK = [(0, 1), (1, 2)], [(1, 0), (0, 2)]
+
+
+def test_a_kappa_leads_to_the_differences_and_one_key_settles_each(cast, visit, assert_accessible):
+    cast.bob.username = "<b>bob</b> & co"
+    cast.bob.save()
+    annotate(cast.document, cast.ann, edges=CHAIN, assisted=True, proposal="same")
+    bobs = annotate(cast.document, cast.bob, [4, 9, 28], [(2, 0), (0, 1), (1, 3)], assisted=True, proposal="same")
+    annotate(cast.document, cast.manager, edges=CHAIN, assisted=False)
+
+    page = visit(cast.adjudicator, reverse("agreement", args=[cast.project.pk]))
+    expect(page.get_by_text("Krippendorff’s alpha")).to_have_count(3)
+    expect(page.get_by_text("from the same proposal. Two people")).to_be_visible()
+    assert_accessible(page)
+    with page.expect_download() as download:
+        page.get_by_role("link", name="Labels as CSV").click()
+    assert download.value.suggested_filename == "Falls-agreement-items.csv"
+
+    page.locator(".matrix a.kappa").first.click()
+    expect(page.get_by_role("heading", name="1 cut and 1 placement differ")).to_be_visible()
+    expect(page.locator(".cut.only")).to_have_text("2 · only <b>bob</b> & co")
+    expect(page.locator("svg .node.misplaced")).to_have_text(["3 after she fainted."] * 2)
+    expect(page.locator(".edge.own")).to_have_count(2)
+    page.locator("svg .node.misplaced").first.click()
+    expect(page.locator(".piece:target")).to_contain_text("after she fainted.")
+    page.emulate_media(color_scheme="dark")
+    assert_accessible(page)
+
+    page.get_by_role("button", name="Adjudicate").click()
+    card = page.locator("#review-card")
+    expect(card).to_contain_text("Does a new segment start here?")
+    page.keyboard.press("1")
+    expect(card).to_contain_text("Where does segment")
+    expect(card).to_contain_text("As ann and manager")
+    page.keyboard.press("2")
+    expect(page.get_by_text("Where does segment")).to_be_hidden()
+    expect(page.locator("#save-status")).to_have_attribute("data-state", "saved")
+    with page.expect_navigation():
+        page.locator("#submit").click()
+    assert cast.document.annotations.finished().get(kind=Kind.GOLD).draft.annotation == bobs.draft.annotation
+
+
+def test_the_empty_report_says_what_to_do(cast, visit):
+    annotate(cast.document, cast.ann, edges=FLASHBACK)
+    page = visit(cast.manager, reverse("agreement", args=[cast.project.pk]))
+    expect(page.locator(".empty")).to_contain_text("assign a second person")
