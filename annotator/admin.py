@@ -8,7 +8,6 @@ from django.contrib.auth.decorators import login_not_required
 from django.contrib.auth.models import Group
 from django.contrib.auth.views import redirect_to_login
 from django.core.exceptions import PermissionDenied
-from django.db import transaction
 from django.db.models import Model, QuerySet
 from django.forms import ModelForm
 from django.http import HttpRequest, HttpResponse
@@ -19,6 +18,9 @@ from django.utils.decorators import method_decorator
 from annotator.models import Annotation, Document, Edit, Kind, Membership, Project, Role, Token, User
 from annotator.services import access, documents, members, progress, projects, work
 from inference.errors import InputError
+
+# What a deletion takes with it: rows, counts, permissions that are lacking, and rows that forbid it.
+Consequences = tuple[list[Any], dict[str, int], set[str], list[str]]
 
 
 class StaffSite(admin.AdminSite):
@@ -36,6 +38,8 @@ class StaffSite(admin.AdminSite):
 
 
 site = StaffSite()
+# It would list every related row, and go round the services.
+site.disable_action("delete_selected")
 site.register(Group, auth_admin.GroupAdmin)
 
 
@@ -55,8 +59,6 @@ class LargeTable(admin.ModelAdmin):
 
 @admin.register(User, site=site)
 class UserAdmin(auth_admin.UserAdmin):
-    """The database refuses to delete anyone who has annotated. Clear "active" to shut them out."""
-
     list_display = ["username", "email", "is_active", "is_staff", "is_superuser", "last_login"]
 
     def get_readonly_fields(self, request: HttpRequest, obj: User | None = None) -> list[str]:
@@ -69,23 +71,31 @@ class UserAdmin(auth_admin.UserAdmin):
     def has_delete_permission(self, request: HttpRequest, obj: User | None = None) -> bool:
         return super().has_delete_permission(request, obj) and self._outranks(request, obj)
 
+    def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Consequences:
+        (user,) = objs
+        if count := user.annotations.count() or Edit.objects.filter(user=user).values("annotation").distinct().count():
+            return [], {}, set(), [f"Their work on annotations ({count:,}). To shut them out, clear “Active” instead."]
+        return super().get_deleted_objects(objs, request)
+
     def _outranks(self, request: HttpRequest, user: User | None) -> bool:
         return request.user.is_superuser or not (user and (user.is_staff or user.is_superuser))
 
 
 @admin.register(Token, site=site)
 class TokenAdmin(LargeTable):
-    fields = list_display = ["name", "user", "created", "last_used"]
+    list_display = ["name", "user", "created", "last_used"]
+    exclude = ["digest"]
     search_fields = ["user__username"]
 
 
 @admin.register(Project, site=site)
 class ProjectAdmin(admin.ModelAdmin):
-    fields = projects.SETTINGS
+    fields = tuple(projects.SETTINGS)
     list_display = ["name", "protocol", "proposals", "created"]
-    search_fields = ordering = ["name"]
+    search_fields = ["name"]
+    ordering = ["name"]
 
-    def view_on_site(self, obj: Project) -> str:  # type: ignore[override]
+    def view_on_site(self, obj: Project) -> str:
         return reverse("project", args=[obj.pk])
 
     def has_delete_permission(self, request: HttpRequest, obj: Project | None = None) -> bool:
@@ -105,7 +115,6 @@ class MembershipAdmin(admin.ModelAdmin):
     list_filter = ["role", "project"]
     search_fields = ["user__username"]
     autocomplete_fields = ["project", "user"]
-    actions = None
 
     def get_readonly_fields(self, request: HttpRequest, obj: Membership | None = None) -> list[str]:
         return ["project", "user"] if obj else []
@@ -125,18 +134,15 @@ class DocumentAdmin(LargeTable):
     list_display = ["external_id", "project", "taken", "submitted", "has_gold"]
     list_filter = ["project"]
     search_fields = ["external_id"]
-    fields = [*list_display, "settled", "uncertainty", "meta", "text"]
-    actions = None
+    exclude = ["double_draw", "control_draw", "candidates"]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Document]:
         return super().get_queryset(request).defer("text", "meta", "candidates")
 
-    def view_on_site(self, obj: Document) -> str:  # type: ignore[override]
+    def view_on_site(self, obj: Document) -> str:
         return reverse("document", args=[obj.pk])
 
-    def get_deleted_objects(
-        self, objs: Any, request: HttpRequest
-    ) -> tuple[list[Any], dict[str, int], set[str], list[str]]:
+    def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Consequences:
         (document,) = objs
         return [str(document)], documents.losses(project=document.project, document=document), set(), []
 
@@ -155,7 +161,7 @@ class AnnotationAdmin(LargeTable):
     def get_queryset(self, request: HttpRequest) -> QuerySet[Annotation]:
         return super().get_queryset(request).defer("snapshot")
 
-    def view_on_site(self, obj: Annotation) -> str:  # type: ignore[override]
+    def view_on_site(self, obj: Annotation) -> str:
         return reverse("editor", args=[obj.pk])
 
     def has_delete_permission(self, request: HttpRequest, obj: Annotation | None = None) -> bool:
@@ -164,18 +170,13 @@ class AnnotationAdmin(LargeTable):
         return not is_kept and super().has_delete_permission(request, obj)
 
     def delete_model(self, request: HttpRequest, obj: Annotation) -> None:
-        self.delete_queryset(request, Annotation.objects.filter(pk=obj.pk))
-
-    @transaction.atomic
-    def delete_queryset(self, request: HttpRequest, queryset: QuerySet[Annotation]) -> None:
-        affected = set(queryset.values_list("document", flat=True))
-        queryset.delete()
-        progress.recount(Document.objects.filter(pk__in=affected))
+        obj.delete()
+        progress.recount(Document.objects.filter(pk=obj.document_id))
 
     @admin.action(description="Reopen selected annotations")
     def reopen(self, request: HttpRequest, queryset: QuerySet[Annotation]) -> None:
         reopened = 0
-        for annotation in queryset.finished() | queryset.filter(status=Annotation.Status.SKIPPED):  # type: ignore[attr-defined]
+        for annotation in queryset.filter(status__in=[Annotation.Status.SUBMITTED, Annotation.Status.SKIPPED]):
             try:
                 work.reopen(annotation=annotation, user=access.signed_in(request.user))
                 reopened += 1

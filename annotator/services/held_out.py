@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
 from django.db import transaction
-from django.db.models import Max
+from django.db.models import Max, Q
 
 from annotator.models import Annotation, Project, Split
 from inference import corpus
@@ -23,7 +23,7 @@ class Sides(NamedTuple):
 
 def count_finished(project: Project) -> int:
     """Documents with gold or submitted work."""
-    return project.annotations.finished().values("document").distinct().count()
+    return project.documents.filter(Q(submitted__gt=0) | Q(settled=True) | Q(has_gold=True)).count()
 
 
 def split(project: Project, *, seen: Collection[str]) -> Sides:

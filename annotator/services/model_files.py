@@ -25,7 +25,7 @@ def load(version: TrainedModel | None) -> "Model":
 
     try:
         return _parse(version.pk, version.digest) if version else load_model()
-    except InputError as error:
+    except (InputError, OSError) as error:
         name = label(version).capitalize()
         raise InputError(f"{name} cannot be used: {str(error).rstrip('.')}.") from error
 

@@ -23,7 +23,7 @@ _BOUNDS = {"minimum": "at least", "maximum": "at most", "maxLength": "length at 
 def reference(request: HttpRequest) -> HttpResponse:
     schema = api_schema.served_at(request)
     areas: defaultdict[str, list[Node]] = defaultdict(list)
-    errors = {}
+    errors: dict[str, str] = {}
     for route, methods in schema["paths"].items():
         for method, operation in methods.items():
             areas[operation["tags"][0]].append(_operation(method, route, operation))

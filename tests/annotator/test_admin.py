@@ -76,7 +76,7 @@ def test_the_edit_log_cannot_be_shortened(cast, staff, edited):
 
 def test_deleting_a_user_never_deletes_their_work(cast, staff):
     annotate(cast.document, cast.ann)
-    staff.post(url(User, "delete", cast.ann), SURE)
+    assert "clear “Active” instead" in staff.post(url(User, "delete", cast.ann), SURE).text
     staff.post(url(User, "changelist"), {"action": "delete_selected", "_selected_action": cast.ann.pk, **SURE})
     assert Annotation.objects.get().annotator == cast.ann
     staff.post(url(User, "delete", cast.bob), SURE)
@@ -87,13 +87,12 @@ def test_reopening_and_deleting_keep_the_counters_right(cast, staff):
     def counters():
         return Document.objects.values_list("taken", "submitted").get()
 
-    first, second = annotate(cast.document, cast.ann), annotate(cast.document, cast.bob)
+    first = annotate(cast.document, cast.ann)
+    annotate(cast.document, cast.bob)
     staff.post(url(Annotation, "changelist"), {"action": "reopen", "_selected_action": first.pk})
     assert counters() == (2, 1)
     staff.post(url(Annotation, "delete", first), SURE)
     assert counters() == (1, 1)
-    staff.post(url(Annotation, "changelist"), {"action": "delete_selected", "_selected_action": second.pk, **SURE})
-    assert counters() == (0, 0)
 
 
 def test_settled_segments_cannot_be_taken_from_under_those_who_order_them(cast, staff):

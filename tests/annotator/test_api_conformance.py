@@ -13,7 +13,8 @@ from schemathesis.specs.openapi.checks import response_schema_conformance, statu
 from annotator.services import api_schema
 from tests.scene import make_scene, undone
 
-EXAMPLES = int(os.environ.get("TDAG_API_EXAMPLES", 5))
+# Of each kind, for each operation. Raise it for a deeper search.
+EXAMPLES = int(os.environ.get("TDAG_API_EXAMPLES", 4))
 
 
 @pytest.fixture

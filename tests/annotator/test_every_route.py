@@ -3,11 +3,10 @@
 import re
 
 import pytest
-from bs4 import BeautifulSoup
 from django.db import transaction
 from django.test import Client
 from django.urls import reverse
-from lxml import etree
+from lxml import etree, html
 
 from annotator import admin
 from annotator.models import Annotation, User
@@ -16,6 +15,8 @@ from inference.graph.draft import Draft, Note
 from tests.annotator.route_rules import ANYONE, API, PAGES, RULES
 from tests.scene import body_of, make_scene, routes, undone
 
+# What the content policy would block.
+INLINE_CODE = "//style | //@style | //@*[starts-with(name(), 'on')] | //script[not(@src or @type='application/json')]"
 # Enough for any route to get past checking its fields to checking the caller.
 BODY = {"id": "1", "version": 1, "operation": {"type": "chain", "segments": [0, 9]}, "seconds": 5, "reason": "Why."}
 
@@ -127,8 +128,8 @@ def test_a_managers_looking_changes_nothing_and_all_markup_stays_text(scene, sig
         response = client.get(address)
         body, kind = body_of(response), response["Content-Type"]
         assert response.status_code < 500, address
-        if kind.startswith("text/html"):
-            assert not BeautifulSoup(body, "lxml").select("[data-markup]"), address
+        if kind.startswith("text/html") and body:
+            assert not html.fromstring(body).xpath(f"//*[@data-markup] | {INLINE_CODE}"), address
             shown += "data-markup" in body
         elif kind.startswith("image/svg"):
             drawing = etree.fromstring(body.encode())

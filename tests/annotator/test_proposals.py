@@ -118,6 +118,12 @@ def test_with_a_damaged_model_people_annotate_by_hand_and_are_told_why(cast, sig
         proposals.propose_all(project=cast.project, user=None)
 
 
+def test_without_the_default_model_work_begins_blank(cast, monkeypatch, tmp_path):
+    monkeypatch.setattr("inference.learning.model.load_model", lambda: load_model(tmp_path / "gone"))
+    assert begin(cast.document)[0].cuts == ()
+    assert proposals.model_fault(cast.project).startswith("The default model cannot be used")
+
+
 def test_bulk_proposals_come_in_batches_that_cover_each_document_once(cast, run_jobs):
     add_diaries(cast.project, range(59))
     batches = [job.arguments["documents"] for job in proposals.propose_all(project=cast.project, user=cast.manager)]
