@@ -46,7 +46,10 @@ class Supervisor:
     def _run_worker(self) -> int:
         command = [sys.executable, "-m", "annotator", "worker", "--supervised"]
         environment = {**os.environ, "TDAG_HOME": str(settings.TDAG_HOME)}
-        with subprocess.Popen(command, stdin=subprocess.PIPE, cwd=paths.IMPORT_ROOT, env=environment) as worker:
+        # In a session of its own, Ctrl-C does not reach the worker: `serve` alone decides when it ends.
+        with subprocess.Popen(
+            command, stdin=subprocess.PIPE, cwd=paths.IMPORT_ROOT, env=environment, start_new_session=True
+        ) as worker:
             while not self._stopping.wait(0.2):
                 if worker.poll() is not None:
                     logger.warning("The worker ended (status %s); starting another.", worker.returncode)

@@ -3,6 +3,7 @@
 import errno
 import gc
 import multiprocessing
+import signal
 import socket
 import threading
 import time
@@ -91,6 +92,12 @@ def serve(listener: Listener, processes: int, on_ready: Callable[[], None]) -> N
         log_level=LogLevels.error,
         log_dictconfig={**settings.LOGGING, "loggers": {"_granian": {}}},
     )
+    if hasattr(signal, "SIGHUP"):
+        # Closing the terminal stops the site, unless it runs under nohup. granian would take it as a call to reload.
+        ignored = signal.getsignal(signal.SIGHUP) == signal.SIG_IGN
+        server.on_startup(
+            lambda: signal.signal(signal.SIGHUP, signal.SIG_IGN if ignored else server.signal_handler_interrupt)
+        )
     server.on_startup(threading.Thread(target=follow_start, daemon=True).start)
     try:
         server.serve(target_loader=_load_in_child, wrap_loader=False)

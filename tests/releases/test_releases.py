@@ -62,8 +62,9 @@ def test_the_backup_restores_whole_and_work_goes_on(release, facts, tmp_path, cl
     call_command("export_corpus", PROJECT, "-o", tmp_path / "out.json")
     assert_is_kept_corpus(release, tmp_path / "out.json")
     with connection.cursor() as cursor:
-        counts = {table: cursor.execute(f"SELECT count(*) FROM {table}").fetchone()[0] for table in facts["rows"]}
-    assert counts == facts["rows"]
+        for table, rows in facts["rows"].items():
+            cursor.execute(f"SELECT count(*) FROM {table}")
+            assert cursor.fetchone() == (rows,), table
     assert model_files.load(Project.objects.get().active_model).name == facts["model"]
 
     settings.PASSWORD_HASHERS = ["django.contrib.auth.hashers.PBKDF2PasswordHasher"]

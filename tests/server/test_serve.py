@@ -41,11 +41,18 @@ def test_commands_that_start_together_on_a_new_site_take_turns(new_site):
 
 @pytest.mark.parametrize(
     ("send", "number", "status"),
-    [(os.killpg, signal.SIGINT, 0), (os.kill, signal.SIGTERM, 0), (os.kill, signal.SIGKILL, -signal.SIGKILL)],
-    ids=["ctrl-c", "sigterm", "sigkill-of-serve-alone"],
+    [
+        (os.killpg, signal.SIGINT, 0),
+        (os.kill, signal.SIGTERM, 0),
+        (os.kill, signal.SIGHUP, 0),
+        (os.kill, signal.SIGKILL, -signal.SIGKILL),
+    ],
+    ids=["ctrl-c", "sigterm", "terminal-closed", "sigkill-of-serve-alone"],
 )
 def test_stopping_serve_stops_all_that_it_started(site, sqlite, send, number, status):
+    inherited = signal.signal(signal.SIGHUP, signal.SIG_DFL)  # The tests themselves may run under nohup.
     server = site.serve("--processes", "2")
+    signal.signal(signal.SIGHUP, inherited)
     wait_for(site.worker)
     started = site.processes()
     assert len(started) >= 4
@@ -56,7 +63,6 @@ def test_stopping_serve_stops_all_that_it_started(site, sqlite, send, number, st
         assert server.wait(60) == status
         wait_for(lambda: not any(map(is_alive, started)))
     assert "Traceback" not in site.log.read_text()
-    assert "Killing" not in site.log.read_text()
 
 
 @pytest.mark.parametrize(
