@@ -34,14 +34,13 @@ class Export(APIView):
         """The file, unless it is large: then POST. The header `TDAG-Export` says what it holds and leaves out."""
         project = access.get_project(request.user, project_id, Role.MANAGER)
         choice = _choice(request.query_params)
-        held = exporting.contents(project=project, choice=choice)
-        if exporting.is_large(held, choice):
+        if exporting.is_large(project=project, choice=choice):
             raise InputError("This export is too large to wait for. POST the same options here to start a job.")
         return FileResponse(
             exporting.export_corpus(project=project, choice=choice),
             as_attachment=True,
             filename=exporting.name_of(project=project, choice=choice),
-            headers={"TDAG-Export": str(held)},
+            headers={"TDAG-Export": str(exporting.contents(project=project, choice=choice))},
         )
 
     @extend_schema(request=ExportSerializer, responses={202: JobSerializer})

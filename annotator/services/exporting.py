@@ -7,6 +7,7 @@ from dataclasses import asdict, dataclass
 from typing import IO, Any
 
 from django.db.models import Count, Exists, OuterRef, Q, QuerySet, TextChoices
+from django.db.models.functions import Length
 from django.template.defaultfilters import pluralize
 from django.urls import reverse
 
@@ -19,6 +20,7 @@ from inference.formats.writing import write_corpus, write_format
 _BATCH = 200
 # Documents and annotations that are written as JSON in about a second. A request waits for no more.
 LARGE = 6_000
+_LONG_CHARACTERS = 20_000
 _SLOWER_THAN_JSON = {"brat": 3, "timeml": 3, "graphml": 5, "dot": 8, "csv": 10, "svg": 40}
 
 
@@ -77,8 +79,13 @@ def count_kinds(project: Project) -> dict[str, int]:
     return dict(zip(_KINDS, project.annotations.aggregate(**counts).values(), strict=True))
 
 
-def is_large(held: Contents, choice: Choice) -> bool:
-    return held.documents + held.annotations * _SLOWER_THAN_JSON.get(choice.format, 1) > LARGE
+def is_large(*, project: Project, choice: Choice) -> bool:
+    held = contents(project=project, choice=choice)
+    if held.documents + held.annotations * _SLOWER_THAN_JSON.get(choice.format, 1) > LARGE:
+        return True
+    # Pairs grow with the square of a document's length.
+    long = _documents(project, choice).alias(length=Length("text")).filter(length__gt=_LONG_CHARACTERS)
+    return (choice.closure or choice.format == "csv") and long.exists()
 
 
 def name_of(*, project: Project, choice: Choice) -> str:

@@ -25,7 +25,7 @@ def export(request: HttpRequest, project_id: int) -> HttpResponseBase:
     form = ExportForm(request.POST if request.method == "POST" else None)
     if form.is_valid():
         choice = exporting.Choice(**form.cleaned_data)
-        if exporting.is_large(exporting.contents(project=project, choice=choice), choice):
+        if exporting.is_large(project=project, choice=choice):
             return redirect(exporting.start(project=project, user=access.signed_in(request.user), choice=choice))
         name = exporting.name_of(project=project, choice=choice)
         return FileResponse(exporting.export_corpus(project=project, choice=choice), as_attachment=True, filename=name)

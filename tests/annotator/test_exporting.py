@@ -110,6 +110,12 @@ def test_the_api_gives_a_named_file_in_every_format(cast, signed_in, name):
     assert b"fainted" in (b"".join(unzipped(data).values()) if data.startswith(b"PK") else data)
 
 
+def test_the_pairs_of_a_long_record_are_not_written_while_a_request_waits(cast):
+    annotate(cast.project.documents.create(external_id="long", text="word " * 20_000), cast.ann)
+    choices = (Choice(), Choice("csv"), Choice(closure=True))
+    assert [exporting.is_large(project=cast.project, choice=choice) for choice in choices] == [False, True, True]
+
+
 def test_a_large_export_is_a_job_whose_file_only_managers_can_fetch(busy, cast, signed_in, run_jobs, monkeypatch):
     monkeypatch.setattr(exporting, "LARGE", 1)
     client, url = signed_in(cast.manager), reverse("api:export", args=[busy.pk])
