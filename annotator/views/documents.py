@@ -11,6 +11,7 @@ from annotator.models import Annotation, Kind, Role
 from annotator.services import access, documents, work
 
 PAGE_SIZE = 50
+MAX_MATCHES = 1000
 
 
 class FilterForm(forms.Form):
@@ -29,12 +30,16 @@ def listing(request: HttpRequest, project_id: int) -> HttpResponse:
     form.fields["show"].choices = [("", "All documents"), *documents.filters_for(project=project, user=user)]  # type: ignore[attr-defined]
     form.is_valid()
     found = documents.find(project=project, user=user, **form.cleaned_data)
-    page = Paginator(found.values_list("pk", flat=True), PAGE_SIZE).get_page(request.GET.get("page"))
+    keys = found.values_list("pk", flat=True)
+    # A search reads texts: do that once, and stop early when the words are common.
+    matches = list(keys[: MAX_MATCHES + 1]) if form.cleaned_data.get("search") else None
+    page = Paginator(keys if matches is None else matches[:MAX_MATCHES], PAGE_SIZE).get_page(request.GET.get("page"))
     ids = list(page)
     context = {
         "project": project,
         "form": form,
         "page": page,
+        "has_more": matches is not None and len(matches) > MAX_MATCHES,
         "filtered": any(form.cleaned_data.values()),
         "documents": documents.with_work(project=project, user=user, ids=ids).defer("text", "meta", "candidates"),
         "available": set(work.open_to(project=project, user=user).filter(pk__in=ids).values_list("pk", flat=True)),

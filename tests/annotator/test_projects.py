@@ -48,6 +48,14 @@ def test_the_list_comes_in_pages(cast, signed_in):
     assert [document.external_id for document in page.context["documents"]] == ["49", "50"]
 
 
+def test_a_search_says_when_it_stopped_early(cast, signed_in):
+    Document.objects.bulk_create(Document(project=cast.project, external_id=str(n), text="Rash.") for n in range(1000))
+    client, url = signed_in(cast.ann), reverse("documents", args=[cast.project.pk])
+
+    assert "first 1,000 matches" not in client.get(url, {"search": "rash"}).text
+    assert "first 1,000 matches" in client.get(url, {"search": "sh"}).text
+
+
 @pytest.mark.parametrize("name", ["project", "documents", "members", "api:documents", "api:progress", "api:members"])
 def test_queries_do_not_grow_with_the_project(cast, signed_in, django_assert_max_num_queries, name):
     for number in range(20):
