@@ -1,0 +1,27 @@
+from hypothesis import given, settings
+
+from benchmarks.effort import Effort, simulate
+from inference.graph import edits
+from inference.graph.annotation import Annotation
+from tests.inference.graph.strategies import annotations, chain_of, words
+
+
+@settings(max_examples=15)
+@given(annotations(4), annotations(4))
+def test_any_reference_is_reached_from_any_start(start, reference):
+    assert simulate(start, reference).reached
+
+
+def test_a_flashback_is_one_drag():
+    assert simulate(chain_of(5), edits.move(chain_of(5), [3], edits.Placement.BEFORE, 0)) == Effort(True, 0, 1, 1)
+
+
+def test_moving_a_run_costs_its_selection_too():
+    reference = edits.move(chain_of(8), [4, 5, 6, 7], edits.Placement.BEFORE, 0)
+    assert simulate(chain_of(8), reference) == Effort(True, 0, 1, 3)
+
+
+def test_each_cut_is_a_click_and_a_run_of_joins_is_a_selection_and_a_key():
+    whole = Annotation.from_cuts(words(5).text)
+    assert simulate(whole, chain_of(5)) == Effort(True, 4, 4, 4)
+    assert simulate(chain_of(5), whole) == Effort(True, 1, 1, 3)
