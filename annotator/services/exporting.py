@@ -62,21 +62,25 @@ class Contents:
         return f"{held} Left out: {', '.join(self.left_out) or 'nothing'}."
 
 
-def contents(*, project: Project, choice: Choice, counts: dict[str, int] | None = None) -> Contents:
-    counts = counts or count_kinds(project)
-    included = _included(choice.work)
-    left_out = [_counted(count, kind) for kind, count in counts.items() if count and kind not in included]
-    documents = total = project.documents.count()
-    if not _has_bare_documents(choice):
-        documents = _annotations(choice.work).filter(project=project).values("document").distinct().count()
-    if bare := total - documents:
-        left_out.append(f"{_counted(bare, 'document')} with no such annotation")
-    return Contents(documents, sum(counts[kind] for kind in included), left_out)
+def contents(*, project: Project, choice: Choice) -> Contents:
+    return contents_of_each(project=project, choices=[choice])[0]
 
 
-def count_kinds(project: Project) -> dict[str, int]:
-    counts = {f"n{number}": Count("pk", filter=test) for number, (test, _) in enumerate(_KINDS.values())}
-    return dict(zip(_KINDS, project.annotations.aggregate(**counts).values(), strict=True))
+def contents_of_each(*, project: Project, choices: list[Choice]) -> list[Contents]:
+    """The project is counted once for all the choices."""
+    total = project.documents.count()
+    by_kind = {f"n{number}": Count("pk", filter=test) for number, (test, _) in enumerate(_KINDS.values())}
+    counts = dict(zip(_KINDS, project.annotations.aggregate(**by_kind).values(), strict=True))
+    each = []
+    for choice in choices:
+        included = _included(choice.work)
+        left_out = [_counted(count, kind) for kind, count in counts.items() if count and kind not in included]
+        annotated = _annotations(choice.work).filter(project=project).values("document").distinct()
+        documents = total if _has_bare_documents(choice) else annotated.count()
+        if documents < total:
+            left_out.append(f"{_counted(total - documents, 'document')} with no such annotation")
+        each.append(Contents(documents, sum(counts[kind] for kind in included), left_out))
+    return each
 
 
 def is_large(*, project: Project, choice: Choice) -> bool:

@@ -29,16 +29,12 @@ def export(request: HttpRequest, project_id: int) -> HttpResponseBase:
             return redirect(exporting.start(project=project, user=access.signed_in(request.user), choice=choice))
         name = exporting.name_of(project=project, choice=choice)
         return FileResponse(exporting.export_corpus(project=project, choice=choice), as_attachment=True, filename=name)
-    counts = exporting.count_kinds(project)
-    works = [
-        (work, exporting.contents(project=project, choice=exporting.Choice(work=work), counts=counts))
-        for work in exporting.Work
-    ]
+    held = exporting.contents_of_each(project=project, choices=[exporting.Choice(work=work) for work in exporting.Work])
     context = {
         "project": project,
         "form": form,
         "empty": not project.documents.exists(),
-        "works": works,
+        "works": list(zip(exporting.Work, held, strict=True)),
         "groups": {
             title: {name: format for name, format in WRITE_FORMATS.items() if format.lossless == lossless}
             for title, lossless in (("Whole corpus; can be imported again", True), ("Annotated documents only", False))
