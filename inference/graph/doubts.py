@@ -1,13 +1,15 @@
 """What the model is least sure of in a draft, as questions. A weight estimates the pairs that a mistake would spoil."""
 
+from collections import defaultdict
 from collections.abc import Mapping
+from itertools import chain, combinations
 
 import numpy as np
 from numpy.typing import NDArray
 
 from inference.graph.draft import Draft
 from inference.graph.matrices import relation_codes
-from inference.graph.order import RELATIONS, Order, Relation
+from inference.graph.order import RELATIONS, Edge
 from inference.graph.questions import Choice, Question
 
 # Something is in doubt when the model gives at least this chance that the draft has it wrong.
@@ -43,21 +45,21 @@ def pair_doubts(draft: Draft, pair_probabilities: NDArray[np.floating]) -> list[
     doubt = np.triu(1 - held[..., 0], k=1)
     hanging = doubt.sum(axis=0) + doubt.sum(axis=1)
     settled = draft.pins.fixed_relations(annotation)
-    edges = set(annotation.edges)
-    questions = []
-    for first, second in np.argwhere(doubt >= DOUBTFUL).tolist():
-        drawn = (first, second) in edges or (second, first) in edges
-        if (first, second) not in settled and (drawn or _side_by_side(annotation.order, edges, first, second)):
-            weight = float(doubt[first, second] * max(hanging[first], hanging[second]))
-            questions.append(_pair_question(draft, second, first, weight))
-    return questions
+    return [
+        _pair_question(draft, second, first, float(doubt[first, second] * max(hanging[first], hanging[second])))
+        for first, second in sorted(_neighbours(annotation.edges))
+        if doubt[first, second] >= DOUBTFUL and (first, second) not in settled
+    ]
 
 
-def _side_by_side(order: Order, edges: set[tuple[int, int]], one: int, other: int) -> bool:
-    """Unordered, with an edge to or from the same segment."""
-    if order.relation(one, other) != Relation.NULL:
-        return False
-    return any((a == one and (other, b) in edges) or (b == one and (a, other) in edges) for a, b in edges)
+def _neighbours(edges: tuple[Edge, ...]) -> set[Edge]:
+    """Pairs, in reading order, that an edge joins or that have an edge to or from the same segment."""
+    successors, predecessors = defaultdict(list), defaultdict(list)
+    for earlier, later in edges:
+        successors[earlier].append(later)
+        predecessors[later].append(earlier)
+    groups = chain(edges, successors.values(), predecessors.values())
+    return {pair for group in groups for pair in combinations(sorted(group), 2)}
 
 
 def _pair_question(draft: Draft, subject: int, other: int, weight: float) -> Question:

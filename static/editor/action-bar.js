@@ -29,7 +29,8 @@ export function showActionBar(workspace) {
     for (const type of loses ? ["pointerenter", "focus"] : []) {
       element.addEventListener(type, () => loses && void foreseeLoss(workspace, loses, element));
     }
-    for (const type of ["pointerleave", "blur"]) element.addEventListener(type, () => loses && workspace.set({ foresight: null }));
+    for (const type of ["pointerleave", "blur"])
+      element.addEventListener(type, () => loses && workspace.set({ foresight: null }));
     return element;
   };
 

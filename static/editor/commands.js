@@ -23,7 +23,8 @@ import { numbers } from "./wording.js";
  */
 function picked(label, placement) {
   return (workspace, selected) =>
-    workspace.canOrder && selected.length < workspace.annotation.size && { label, run: () => pickTarget(workspace, placement) };
+    workspace.canOrder &&
+    selected.length < workspace.annotation.size && { label, run: () => pickTarget(workspace, placement) };
 }
 
 /** @type {Offer} */
@@ -47,15 +48,20 @@ function sameTime(workspace, selected) {
 
 /** @type {Offer} */
 function chain(workspace, selected) {
-  const run = () => workspace.edit({ type: "chain", segments: startsOf(workspace, selected) }, `Chain ${numbers(selected)}`);
+  const run = () =>
+    workspace.edit({ type: "chain", segments: startsOf(workspace, selected) }, `Chain ${numbers(selected)}`);
   return workspace.canOrder && selected.length > 1 && { label: "Chain", run };
 }
 
 /** @type {Offer} */
 function edge(workspace, selected) {
   if (selected.length === 1) return picked("Edge to", "edge")(workspace, selected);
-  if (!workspace.canOrder || selected.length > 2 || workspace.annotation.path(selected[0], selected[1]).length) return null;
-  return { label: `Edge ${selected[0] + 1} → ${selected[1] + 1}`, run: () => place(workspace, [selected[0]], "edge", [selected[1]]) };
+  if (!workspace.canOrder || selected.length > 2 || workspace.annotation.path(selected[0], selected[1]).length)
+    return null;
+  return {
+    label: `Edge ${selected[0] + 1} → ${selected[1] + 1}`,
+    run: () => place(workspace, [selected[0]], "edge", [selected[1]]),
+  };
 }
 
 /**
@@ -143,7 +149,12 @@ export const COMMANDS = [
   { key: "B", help: "Move just before a segment", offer: picked("Before", "before") },
   { key: "S", help: "Same time as a segment; with several selected, as the one selected first", offer: sameTime },
   { key: "G", help: "Background to the central event", offer: background },
-  { key: "Shift+G", help: "Background to another segment", quiet: true, offer: picked("Background to another", "background") },
+  {
+    key: "Shift+G",
+    help: "Background to another segment",
+    quiet: true,
+    offer: picked("Background to another", "background"),
+  },
   { key: "W", help: "Move between two segments", quiet: true, offer: picked("Between", "between") },
   { key: "C", help: "Chain the selection in reading order", offer: chain },
   { key: "E", help: "Draw an edge to a segment; with two selected, from the first to the second", offer: edge },

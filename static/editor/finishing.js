@@ -29,7 +29,9 @@ export function allowFinishing(workspace) {
     }
     leaving = false;
     await workspace.catchUp();
-    workspace.warn(status === 401 ? "Your sign-in has ended. Your work is saved: reload this page to sign in." : message);
+    workspace.warn(
+      status === 401 ? "Your sign-in has ended. Your work is saved: reload this page to sign in." : message,
+    );
   };
   const allSaved = async () => {
     await outbox.settled();

@@ -12,7 +12,7 @@ const OPENING_TOKENS = 24;
 const ARROW_LENGTH = 7;
 
 export class GraphPane {
-  viewport = new Viewport(() => this.#place(this.#workspace.annotation));
+  #viewport = new Viewport(() => this.#place(this.#workspace.annotation));
   /** The layout, stretched to the pane's width. */
   #layout;
   #nodeList = new KeyedChildren(byId("nodes"));
@@ -34,7 +34,7 @@ export class GraphPane {
 
   /** @param {number} offset */
   bringIntoView(offset) {
-    this.viewport.bringIntoView(this.#layout.nodes[this.#workspace.annotation.segmentAt(offset)]);
+    this.#viewport.bringIntoView(this.#layout.nodes[this.#workspace.annotation.segmentAt(offset)]);
   }
 
   #draw() {
@@ -53,7 +53,7 @@ export class GraphPane {
     const reach = edges.flat().reduce((most, [x]) => Math.max(most, Math.abs(x)), 0);
     const across = nodes.reduce((most, [x]) => Math.max(most, Math.abs(x) + width / 2), reach);
     const down = nodes.reduce((most, [, y]) => Math.max(most, y), 0) + height;
-    const stretch = this.viewport.makeRoom(2 * across, down);
+    const stretch = this.#viewport.makeRoom(2 * across, down);
     /** @type {(point: Pair) => Pair} */
     const stretched = ([x, y]) => [Math.round(x * stretch), y];
     this.#layout = {

@@ -23,7 +23,9 @@ export function segmentMarks(workspace) {
   const [chosen, lit, onPath] = [new Set(selected), new Set(spotlight?.segments), new Set(selectedPath(workspace))];
   const loose = new Set(ordered ? annotation.loose : []);
   const atCursor = cursor !== null && selected.length ? annotation.segmentAt(cursor) : null;
-  const waiting = new Set(workspace.outbox.waiting.flatMap(({ operation: o }) => [o.segments, o.segment, o.earlier].flat()));
+  const waiting = new Set(
+    workspace.outbox.waiting.flatMap(({ operation: o }) => [o.segments, o.segment, o.earlier].flat()),
+  );
   const [only] = selected.length === 1 && ordered ? selected : [];
 
   /** @param {number} index */

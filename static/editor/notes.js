@@ -56,7 +56,10 @@ export function listNotesAndPins(workspace) {
    * @param {Action} action
    */
   const item = (text, offsets, action) => {
-    const show = button({ label: text, run: () => workspace.set({ selection: offsets, cursor: offsets[0], reveal: offsets[0] }) });
+    const show = button({
+      label: text,
+      run: () => workspace.set({ selection: offsets, cursor: offsets[0], reveal: offsets[0] }),
+    });
     show.className = "link";
     return make("li", {}, show, ...(workspace.editable ? [button(action)] : []));
   };
@@ -66,7 +69,10 @@ export function listNotesAndPins(workspace) {
    * @param {object} named
    */
   const pin = (text, offsets, named) =>
-    item(text, offsets, { label: "Release", run: () => workspace.edit({ type: "release", ...named }, `Release “${text}”`) });
+    item(text, offsets, {
+      label: "Release",
+      run: () => workspace.edit({ type: "release", ...named }, `Release “${text}”`),
+    });
 
   byId("release-all").addEventListener("click", () => workspace.edit({ type: "release" }, "Release all pins"));
   workspace.onChange(() => {

@@ -28,7 +28,9 @@ export function showNotices(workspace) {
     const showing = JSON.stringify([outbox.trouble && [outbox.trouble, outbox.waiting], outbox.held, notice, editable]);
     if (showing === shown) return;
     shown = showing;
-    byId("notices").replaceChildren(...[trouble(workspace), unapplied(workspace), passing(workspace)].flatMap((box) => box ?? []));
+    byId("notices").replaceChildren(
+      ...[trouble(workspace), unapplied(workspace), passing(workspace)].flatMap((box) => box ?? []),
+    );
   });
   addEventListener("beforeunload", (event) => {
     const { waiting, held, durable, trouble } = workspace.outbox;

@@ -92,7 +92,11 @@ export class Outbox {
       const [entry] = this.waiting;
       this.#inFlight = this.#server.post("edits", { id: entry.id, version: entry.version, operation: entry.operation });
       const reply = await this.#inFlight;
-      this.trouble = UNREACHABLE.includes(reply.status) ? "offline" : SIGNED_OUT.includes(reply.status) ? "signed-out" : null;
+      this.trouble = UNREACHABLE.includes(reply.status)
+        ? "offline"
+        : SIGNED_OUT.includes(reply.status)
+          ? "signed-out"
+          : null;
       this.troubleMessage = reply.message;
       if (this.trouble) {
         this.#changed();

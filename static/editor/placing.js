@@ -76,7 +76,10 @@ export async function outcome({ server }, moved, operation) {
   const { edges, gained, lost } = /** @type {Preview} */ (data);
   if (!gained.pairs && !lost.pairs) return "The order would stay as it is.";
   const subject = moved.length === 1 ? numbers(moved) : "the group";
-  const changes = [gained.pairs && `${counted(gained.pairs, "ordering")} gained`, lost.pairs && `${counted(lost.pairs, "ordering")} lost`];
+  const changes = [
+    gained.pairs && `${counted(gained.pairs, "ordering")} gained`,
+    lost.pairs && `${counted(lost.pairs, "ordering")} lost`,
+  ];
   return `Then ${subject} ${whereabouts(moved, edges)}: ${changes.filter(Boolean).join(", ")}.`;
 }
 
@@ -92,7 +95,9 @@ export async function foreseeLoss(workspace, operation, control) {
   if (!ok || annotation !== workspace.annotation || !control.matches(":hover, :focus")) return;
   const { pairs, earlier, later } = /** @type {Preview} */ (data).lost;
   const message = `This would lose ${counted(pairs, "ordering")}: ${numbers(earlier)} before ${numbers(later)}.`;
-  const edge = /** @type {[number, number]} */ ([operation.earlier, operation.later].map((start) => annotation.segmentAt(Number(start))));
+  const edge = /** @type {[number, number]} */ (
+    [operation.earlier, operation.later].map((start) => annotation.segmentAt(Number(start)))
+  );
   workspace.set({ foresight: { tone: "lost", segments: [...earlier, ...later], edges: [edge], message } });
 }
 

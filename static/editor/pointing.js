@@ -52,7 +52,8 @@ export function followPointer(workspace, { text, others }) {
     const segment = buttons ? null : closest(target, "[data-start]");
     const hovered = segment && workspace.annotation.segmentAt(Number(segment.dataset.start));
     const token = tokenOf(target);
-    if (workspace.mode?.name === "cutting" && token !== null && token !== workspace.caret) workspace.set({ caret: token });
+    if (workspace.mode?.name === "cutting" && token !== null && token !== workspace.caret)
+      workspace.set({ caret: token });
     if (hovered === workspace.hovered) return;
     workspace.set({ hovered, ...(workspace.mode?.name === "picking" ? { target: hovered } : {}) });
     clearTimeout(dwelling);

@@ -7,7 +7,7 @@ import { button, byId, focusText, make, setText } from "./elements.js";
 /** @import {Workspace} from "./workspace.js" */
 
 // Outside a review, the marks can wait for a pause in the editing.
-const PAUSE_MS = 400;
+const [PAUSE_MS, PAUSE_PER_SEGMENT_MS] = [400, 4];
 const CONTEXT_TOKENS = 16;
 
 /** @param {Question} question */
@@ -71,7 +71,10 @@ export class Review {
     const [question = null] = this.open ? [...this.#workspace.questions].sort((a, b) => turn(a) - turn(b)) : [];
     const before = this.#workspace.question;
     const moved = question && (!before || nameOf(before) !== nameOf(question));
-    this.#workspace.set({ question, ...(moved ? { selection: [], reveal: question.offset ?? question.segments[0] } : {}) });
+    this.#workspace.set({
+      question,
+      ...(moved ? { selection: [], reveal: question.offset ?? question.segments[0] } : {}),
+    });
   }
 
   async #fetch() {
@@ -89,7 +92,7 @@ export class Review {
   #draw() {
     const { annotation, questions, question, editable, settings } = this.#workspace;
     if (editable && this.#versions.wanted !== annotation.state.version) {
-      const wait = this.open || this.#versions.wanted < 0 ? 0 : PAUSE_MS;
+      const wait = this.open || this.#versions.wanted < 0 ? 0 : PAUSE_MS + PAUSE_PER_SEGMENT_MS * annotation.size;
       this.#versions.wanted = annotation.state.version;
       clearTimeout(this.#timer);
       this.#timer = setTimeout(() => void this.#fetch(), wait);
@@ -104,7 +107,9 @@ export class Review {
     const showing = JSON.stringify([question, questions.length, known]);
     if (showing === this.#shown) return;
     this.#shown = showing;
-    const done = settings.adjudication ? "Every difference is settled." : "No doubts are left. The model can still be wrong where it is sure.";
+    const done = settings.adjudication
+      ? "Every difference is settled."
+      : "No doubts are left. The model can still be wrong where it is sure.";
     setText(byId("review-prompt"), question?.prompt ?? (known ? done : "Looking for questions…"));
     setText(byId("review-left"), question ? `${questions.length} left` : "");
     byId("review-quotes").replaceChildren(...(question ? quotes(annotation, question) : []));

@@ -88,7 +88,9 @@ export class TextPane {
       else element.append(make("mark", {}, shown.trimEnd()), shown.slice(shown.trimEnd().length));
       return element;
     });
-    this.#candidates = new Map(candidates.map((offset) => [offset, make("span", { "data-cut": offset, title: "Cut here" })]));
+    this.#candidates = new Map(
+      candidates.map((offset) => [offset, make("span", { "data-cut": offset, title: "Cut here" })]),
+    );
     this.#children.update([], () => this.#list);
   }
 

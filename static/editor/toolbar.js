@@ -3,16 +3,13 @@
 import { byId, setAttribute } from "./elements.js";
 import { classes } from "./marks.js";
 
-/** @import {Viewport} from "./viewport.js" */
 /** @import {Workspace} from "./workspace.js" */
 
-const ZOOM_STEP = 1.25;
+// Past these, the page draws only what is in view and nodes stop gliding.
+const [MANY_SEGMENTS, MANY_TOKENS] = [100, 4000];
 
-/**
- * @param {Workspace} workspace
- * @param {Viewport} viewport
- */
-export function setUpToolbar(workspace, viewport) {
+/** @param {Workspace} workspace */
+export function setUpToolbar(workspace) {
   const { outbox, settings } = workspace;
   const proposing = () => outbox.waiting.some(({ operation }) => operation.type === "propose");
   const clicks = {
@@ -20,16 +17,14 @@ export function setUpToolbar(workspace, viewport) {
     redo: () => workspace.edit({ type: "redo" }, "Redo"),
     /** @param {MouseEvent} event */
     propose: ({ detail }) => detail < 2 && workspace.edit({ type: "propose" }, "Propose the rest"),
-    "zoom-in": () => viewport.zoom(ZOOM_STEP),
-    "zoom-out": () => viewport.zoom(1 / ZOOM_STEP),
-    fit: () => viewport.fit(),
   };
   for (const [id, run] of Object.entries(clicks)) byId(id).addEventListener("click", run);
   byId("downloads").addEventListener("click", () => byId("downloads").hidePopover());
 
   workspace.onChange(() => {
     const { editable, canCut, canOrder, mode, annotation } = workspace;
-    const flags = { "can-cut": canCut, "can-order": canOrder, cutting: mode?.name === "cutting", picking: mode?.name === "picking" };
+    const long = annotation.size > MANY_SEGMENTS || annotation.text.tokens.length > MANY_TOKENS;
+    const flags = { "can-cut": canCut, "can-order": canOrder, long, [mode?.name ?? "idle"]: mode };
     setAttribute(byId("editor"), "class", classes(flags));
     byId("editing-tools").hidden = byId("submit").hidden = !editable;
     byId("skip").hidden = !editable || settings.adjudication;

@@ -3,6 +3,7 @@
 import { byId, closest } from "./elements.js";
 
 const MARGIN = 16;
+const ZOOM_STEP = 1.25;
 const [SMALLEST, SMALLEST_READABLE, LARGEST] = [0.05, 0.85, 2.5];
 const [NARROWEST, WIDEST] = [0.8, 1.9];
 
@@ -26,6 +27,9 @@ export class Viewport {
     }).observe(this.#frame);
     this.#frame.addEventListener("wheel", (event) => this.#wheel(event), { passive: false });
     this.#frame.addEventListener("pointerdown", (event) => this.#pan(event));
+    byId("zoom-in").addEventListener("click", () => this.#zoom(ZOOM_STEP));
+    byId("zoom-out").addEventListener("click", () => this.#zoom(1 / ZOOM_STEP));
+    byId("fit").addEventListener("click", () => this.#fit());
   }
 
   /**
@@ -41,7 +45,7 @@ export class Viewport {
   }
 
   /** Show the whole graph or, if it is shown already, return to reading size. */
-  fit() {
+  #fit() {
     const { clientWidth, clientHeight } = this.#frame;
     const whole = Math.min(clientWidth / this.#size.width, clientHeight / this.#size.height, 1);
     this.#automatic = !this.#automatic && Math.abs(Math.max(whole, SMALLEST) - this.#scale) < 0.02;
@@ -52,7 +56,7 @@ export class Viewport {
    * @param {number} factor
    * @param {{x: number, y: number}} still The point of the frame that stays put.
    */
-  zoom(factor, still = { x: this.#frame.clientWidth / 2, y: this.#frame.clientHeight / 2 }) {
+  #zoom(factor, still = { x: this.#frame.clientWidth / 2, y: this.#frame.clientHeight / 2 }) {
     const { scrollLeft, scrollTop } = this.#frame;
     const [before, indent] = [this.#scale, this.#extent.offsetLeft];
     this.#automatic = false;
@@ -92,7 +96,7 @@ export class Viewport {
     event.preventDefault();
     const { left, top } = this.#frame.getBoundingClientRect();
     const step = Math.max(-25, Math.min(25, event.deltaY));
-    this.zoom(Math.exp(-step / 120), { x: event.clientX - left, y: event.clientY - top });
+    this.#zoom(Math.exp(-step / 120), { x: event.clientX - left, y: event.clientY - top });
   }
 
   /** @param {PointerEvent} down */

@@ -20,7 +20,9 @@ export function numbers(indices) {
     if (last?.[1] === index) last[1] += 1;
     else runs.push([index + 1, index + 1]);
   }
-  const shown = runs.slice(0, 8).map(([from, to]) => (from === to ? from : `${from}${to > from + 1 ? "–" : ", "}${to}`));
+  const shown = runs
+    .slice(0, 8)
+    .map(([from, to]) => (from === to ? from : `${from}${to > from + 1 ? "–" : ", "}${to}`));
   return shown.join(", ") + (runs.length > shown.length ? "…" : "");
 }
 
@@ -33,6 +35,9 @@ export function whereabouts(segments, edges) {
   const crossing = edges.filter(([earlier, later]) => segments.includes(earlier) !== segments.includes(later));
   const follows = new Set(crossing.map(([earlier]) => earlier).filter((index) => !segments.includes(index)));
   const precedes = new Set(crossing.map(([, later]) => later).filter((index) => !segments.includes(index)));
-  const parts = [follows.size && `follows ${numbers([...follows])}`, precedes.size && `precedes ${numbers([...precedes])}`];
+  const parts = [
+    follows.size && `follows ${numbers([...follows])}`,
+    precedes.size && `precedes ${numbers([...precedes])}`,
+  ];
   return parts.filter(Boolean).join(" and ") || "has no edge";
 }

@@ -149,7 +149,10 @@ export class Workspace {
     const annotation = new Annotation(this.annotation.text, state);
     // These hold indices, which a change of cuts shifts.
     if (String(annotation.starts) !== String(this.annotation.starts) || !state.editable) {
-      this.set({ hovered: null, ...(this.mode?.name === "cutting" && state.editable ? {} : { mode: null, target: null }) });
+      this.set({
+        hovered: null,
+        ...(this.mode?.name === "cutting" && state.editable ? {} : { mode: null, target: null }),
+      });
     }
     this.set({ annotation, spotlight: null, foresight: null });
     if (!annotation.fitsTokens) void this.#reloadText();
@@ -169,6 +172,7 @@ export class Workspace {
     const before = this.annotation;
     if (ok || status === 409) this.#show(ok ? data : data.state);
     if (ok && ["propose", "undo", "redo"].includes(operation.type)) this.#showChange(before, operation.type);
+    if (ok && operation.type === "move") this.set({ reveal: this.cursor });
     if (status === 422 && data.path) this.#showCycle(message, data.path, data.repair);
     else if (status === 422) this.warn(message);
   }
@@ -180,11 +184,16 @@ export class Workspace {
   #showChange(before, type) {
     const { annotation } = this;
     const oldSpans = new Set(before.state.segments.map(({ start, end }) => `${start}-${end}`));
-    const recut = annotation.state.segments.flatMap(({ start, end }, index) => (oldSpans.has(`${start}-${end}`) ? [] : index));
+    const recut = annotation.state.segments.flatMap(({ start, end }, index) =>
+      oldSpans.has(`${start}-${end}`) ? [] : index,
+    );
     const [drawn, erased] = [edgesOnlyIn(annotation, before), edgesOnlyIn(before, annotation)];
     const unlinked = erased.flat().map((index) => annotation.segmentAt(before.starts[index]));
     const segments = [...new Set([...recut, ...drawn.flat(), ...unlinked])].sort((a, b) => a - b);
-    this.set({ spotlight: { tone: "changed", segments, edges: drawn }, reveal: annotation.starts[segments[0]] ?? null });
+    this.set({
+      spotlight: { tone: "changed", segments, edges: drawn },
+      reveal: annotation.starts[segments[0]] ?? null,
+    });
     if (type !== "propose") return;
     const changes = [
       recut.length && `${counted(recut.length, "segment")} recut`,

@@ -1,0 +1,59 @@
+"""Driving the editor as a person would. Segments are numbered from 1, as on the page."""
+
+from playwright.sync_api import expect
+
+
+class EditorPage:
+    def __init__(self, page):
+        self.page = page
+        self.rows = page.locator(".segment")
+        self.nodes = page.locator(".node")
+        self.summary = page.locator("#selection-summary")
+        self.notices = page.locator("#notices")
+        expect(self.rows.first).to_be_visible()
+
+    def row(self, number):
+        return self.rows.nth(number - 1)
+
+    def node(self, number):
+        return self.nodes.nth(number - 1)
+
+    def edge(self, earlier, later):
+        ends = [self.row(number).get_attribute("data-start") for number in (earlier, later)]
+        return self.page.locator('.edge[data-earlier="{}"][data-later="{}"]'.format(*ends))
+
+    def shows(self, state):
+        expect(self.page.locator("#save-status")).to_have_attribute("data-state", state)
+
+    def press(self, keys, *, then="saved"):
+        """Press each of the space-separated keys, letting every edit land before the next."""
+        for key in keys.split():
+            self.page.keyboard.press(key)
+            if then and self.page.get_attribute("#save-status", "data-state") != then:
+                self.shows(then)
+
+    def point_at(self, locator):
+        """Move the mouse to an element's middle once it has stopped gliding. A straight edge has no width."""
+        self.page.evaluate("Promise.allSettled(document.getAnimations().map((motion) => motion.finished))")
+        box = locator.evaluate("(element) => element.getBoundingClientRect().toJSON()")
+        self.page.mouse.move(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2, steps=2)
+
+    def drag(self, source, target, pad=None, *, drop=True):
+        self.point_at(source)
+        self.page.mouse.down()
+        self.point_at(target)
+        if pad:
+            self.point_at(self.page.locator(f"[data-placement={pad}]"))
+        if drop:
+            self.page.mouse.up()
+            self.shows("saved")
+
+    def segments(self):
+        self.shows("saved")
+        return [text.strip() for text in self.page.locator(".words").all_text_contents()]
+
+    def edges(self):
+        self.shows("saved")
+        starts = self.rows.evaluate_all("(rows) => rows.map((row) => row.dataset.start)")
+        ends = self.page.locator(".edge").evaluate_all("(all) => all.map(({dataset: d}) => [d.earlier, d.later])")
+        return {(starts.index(earlier) + 1, starts.index(later) + 1) for earlier, later in ends}

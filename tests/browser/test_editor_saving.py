@@ -1,0 +1,98 @@
+"""No edit is lost, applied twice, or laid over work that its author has not seen."""
+
+import pytest
+from django.contrib.sessions.models import Session
+from django.urls import reverse
+from playwright.sync_api import expect
+
+from tests.browser.editor_page import EditorPage
+from tests.cast import PASSWORD
+from tests.drafts import SENTENCES, begin
+
+EDITS = "**/edits/"
+FALL_FIRST = {(3, 1), (1, 2), (2, 4), (4, 5)}
+
+
+@pytest.fixture
+def draft(cast):
+    return begin(cast)
+
+
+@pytest.fixture
+def editor(cast, draft, visit):
+    page = visit(cast.ann, reverse("editor", args=[draft.pk]))
+    page.on("dialog", lambda leaving: leaving.accept())
+    return EditorPage(page)
+
+
+def logged(draft):
+    return [edit.operation["type"] for edit in draft.edits.exclude(key="").order_by("version")]
+
+
+def test_edits_made_offline_survive_a_reload_and_apply_once(editor, draft):
+    editor.page.route(EDITS, lambda route: route.abort())
+    editor.press("3 b 1 Enter 5 j", then=None)
+    editor.shows("offline")
+    editor.page.reload()
+    expect(editor.notices.locator("li")).to_have_text(["Move 3 just before 1", "Join 5 to the segment before"])
+    editor.page.click("#submit")
+    expect(editor.notices).to_contain_text("not saved yet")
+    assert logged(draft) == []
+
+    editor.page.unroute(EDITS)
+    assert editor.edges() == {(3, 1), (1, 2), (2, 4)}
+    editor.page.reload()
+    editor.shows("saved")
+    assert logged(draft) == ["move", "merge"]
+
+
+def test_an_edit_whose_answer_was_lost_is_not_applied_again(editor, draft):
+    def lose_the_answer(route):
+        route.fetch()
+        route.abort()
+
+    editor.press("3 b 1 Enter 5 j")
+    editor.page.route(EDITS, lose_the_answer, times=1)
+    editor.press("Control+z", then="offline")
+    assert (editor.edges(), logged(draft)) == (FALL_FIRST, ["move", "merge", "undo"])
+
+
+def test_a_stale_tab_overwrites_nothing_and_keeps_its_edit_for_its_author(editor, draft):
+    stale = editor.page.context.new_page()
+    stale.goto(editor.page.url)
+    stale = EditorPage(stale)
+    editor.press("3 b 1 Enter")
+    stale.press("5 j", then=None)
+    stale.shows("unapplied")
+    expect(stale.edge(3, 1)).to_be_attached()
+    assert logged(draft) == ["move"]
+
+    stale.page.reload()
+    expect(stale.notices).to_contain_text("changed in another tab")
+    expect(stale.notices.locator("li")).to_have_text(["Join 5 to the segment before"])
+    stale.page.get_by_role("button", name="Apply now").click()
+    assert (stale.edges(), logged(draft)) == ({(3, 1), (1, 2), (2, 4)}, ["move", "merge"])
+
+
+def test_edits_queued_behind_a_refused_one_are_named_and_not_applied(editor, draft):
+    editor.page.route(EDITS, lambda route: route.abort())
+    editor.press("3 e 1 Enter 5 j", then=None)
+    editor.page.unroute(EDITS)
+    expect(editor.notices).to_contain_text("“Draw an edge from 3 to 1” was refused")
+    expect(editor.notices.locator("li")).to_have_text(["Join 5 to the segment before"])
+    editor.page.get_by_role("button", name="Discard").click()
+    assert (editor.segments(), logged(draft)) == (SENTENCES, [])
+
+
+def test_an_expired_sign_in_keeps_the_edit_until_the_next(editor, draft):
+    Session.objects.all().delete()
+    editor.press("3 b 1 Enter", then=None)
+    editor.shows("signed-out")
+    assert logged(draft) == []
+    with editor.page.expect_popup() as opened:
+        editor.page.get_by_role("link", name="Sign in again").click()
+    opened.value.fill("[name=username]", "ann")
+    opened.value.fill("[name=password]", PASSWORD)
+    opened.value.keyboard.press("Enter")
+    assert EditorPage(opened.value).edges() == editor.edges() == FALL_FIRST
+    assert logged(draft) == ["move"]
