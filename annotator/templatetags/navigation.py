@@ -36,4 +36,6 @@ def project_tabs(context: dict[str, Any], project: Project) -> list[Tab]:
     role = access.role_in(request.user, project)
     urls = {label: reverse(name, args=[project.pk]) for name, label, least in TABS if role and role.includes(least)}
     current = max((url for url in urls.values() if request.path.startswith(url)), key=len, default=None)
+    if "document_id" in request.resolver_match.kwargs:
+        current = urls["Documents"]
     return [Tab(label, url, url == current) for label, url in urls.items()]
