@@ -24,7 +24,7 @@ def test_a_backup_made_while_people_work_is_of_one_instant(site, people, new_sit
     assert restored.query(f"SELECT id FROM annotator_annotation a WHERE version != coalesce(({latest}), 0)") == []
 
 
-def test_a_damaged_database_is_reported_and_a_backup_replaces_it(site, sqlite, tmp_path):
+def test_a_damaged_database_is_reported_and_a_backup_replaces_it(sqlite, site, tmp_path):
     site.run("backup", tmp_path / "site.zip")
     (site.home / "tdag.sqlite3").write_bytes(b"scrambled" * 1000)
 

@@ -12,7 +12,7 @@ from benchmarks.site.client import Client
 from benchmarks.site.server import wait_for
 
 
-def test_no_acknowledged_edit_is_lost_when_the_server_is_killed_twenty_times(site, people, sqlite):
+def test_no_acknowledged_edit_is_lost_when_the_server_is_killed_twenty_times(sqlite, site, people):
     chance, saved = random.Random(0), []
     for attempt in range(20):
         site.serve()
@@ -32,7 +32,7 @@ def test_no_acknowledged_edit_is_lost_when_the_server_is_killed_twenty_times(sit
     assert count_lost(site, [saved[0]._replace(key="never sent")]) == 1
 
 
-def test_a_web_process_that_dies_is_replaced(site, sqlite):
+def test_a_web_process_that_dies_is_replaced(sqlite, site):
     server = psutil.Process(site.serve("--processes", "1").pid)
     next(child for child in server.children() if "serve" in child.cmdline()).kill()
     wait_for(lambda: "Unexpected exit" in site.log.read_text())
@@ -40,7 +40,7 @@ def test_a_web_process_that_dies_is_replaced(site, sqlite):
 
 
 @pytest.mark.skipif(not hasattr(resource, "prlimit"), reason="needs Linux to cap another process's files")
-def test_a_disk_that_takes_no_more_refuses_the_edit_clearly_and_recovers(site, people, sqlite):
+def test_a_disk_that_takes_no_more_refuses_the_edit_clearly_and_recovers(sqlite, site, people):
     site.serve()
     person = people["annotators"][0]
     annotation = f"annotations/{person['annotations'][0]}"

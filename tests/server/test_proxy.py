@@ -25,7 +25,7 @@ def is_listening(port):
 def browser(site, tmp_path):
     """A client that trusts the certificate of an nginx which stands before `site`."""
     if not NGINX:
-        pytest.skip("needs nginx: .ci/postgres installs it and runs this")
+        pytest.skip("needs nginx: .ci/postgres installs it")
     port, certificate = free_port(), tmp_path / "example.org.crt"
     request = "openssl req -x509 -newkey rsa:2048 -nodes -subj /CN=localhost -addext subjectAltName=IP:127.0.0.1"
     files = ["-keyout", tmp_path / "example.org.key", "-out", certificate]
@@ -48,7 +48,7 @@ def browser(site, tmp_path):
             nginx.terminate()
 
 
-def test_the_whole_site_works_behind_nginx_with_tls_under_a_sub_path(site, people, browser):
+def test_the_whole_site_works_behind_nginx_with_tls_under_a_sub_path(sqlite, site, people, browser):
     site.serve()
     home = site.variables["TDAG_URL"]
     origin = home.removesuffix("/tdag")
@@ -82,5 +82,5 @@ def test_the_whole_site_works_behind_nginx_with_tls_under_a_sub_path(site, peopl
         assert (plain.status, plain.headers["Location"]) == (301, f"{home}/")
 
 
-def test_the_documented_deployment_passes_the_deployment_checks(new_site, sqlite):
+def test_the_documented_deployment_passes_the_deployment_checks(sqlite, new_site):
     new_site(TDAG_URL="https://example.org/tdag").run("check", "--deploy", "--fail-level=WARNING")

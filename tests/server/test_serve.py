@@ -49,7 +49,7 @@ def test_commands_that_start_together_on_a_new_site_take_turns(new_site):
     ],
     ids=["ctrl-c", "sigterm", "terminal-closed", "sigkill-of-serve-alone"],
 )
-def test_stopping_serve_stops_all_that_it_started(site, sqlite, send, number, status):
+def test_stopping_serve_stops_all_that_it_started(sqlite, site, send, number, status):
     inherited = signal.signal(signal.SIGHUP, signal.SIG_DFL)  # The tests themselves may run under nohup.
     server = site.serve("--processes", "2")
     signal.signal(signal.SIGHUP, inherited)
@@ -73,7 +73,7 @@ def test_stopping_serve_stops_all_that_it_started(site, sqlite, send, number, st
         ({"TDAG_HOME": "/dev/null/tdag"}, "TDAG_HOME"),
     ],
 )
-def test_a_wrong_setting_is_named(new_site, sqlite, variables, named):
+def test_a_wrong_setting_is_named(sqlite, new_site, variables, named):
     refusal = new_site(**variables).run("serve", check=False)
     assert refusal.returncode == 1
     assert named in refusal.stderr

@@ -38,7 +38,7 @@ def kill_worker_while_it_writes(site, manager, job_id):
     assert (job["status"], "worker stopped" in job["message"]) == ("failed", True)
 
 
-def test_a_worker_killed_mid_import_leaves_nothing_and_the_job_runs_again(site, people, sqlite, tmp_path):
+def test_a_worker_killed_mid_import_leaves_nothing_and_the_job_runs_again(sqlite, site, people, tmp_path):
     alter(site, f"CREATE TRIGGER stall AFTER INSERT ON annotator_annotation BEGIN {ENDLESS}; END")
     site.serve()
     with Client(site.port, people["manager"]) as manager:
@@ -53,7 +53,7 @@ def test_a_worker_killed_mid_import_leaves_nothing_and_the_job_runs_again(site, 
     assert site.query("SELECT count(*) FROM annotator_document") == [(708,)]
 
 
-def test_a_worker_killed_while_storing_a_model_leaves_none(site, people, sqlite, tmp_path):
+def test_a_worker_killed_while_storing_a_model_leaves_none(sqlite, site, people, tmp_path):
     site.run("import_corpus", "Load", corpus(tmp_path, 3))
     alter(site, f"CREATE TRIGGER stall AFTER INSERT ON annotator_modelfile BEGIN {ENDLESS}; END")
     site.serve()
@@ -86,6 +86,7 @@ def test_machines_that_share_only_postgresql_are_one_site(postgresql, site, peop
         assert len(site.query("SELECT DISTINCT worker FROM annotator_job")) > 1
 
         model = here.wait_for_job(here.api("POST", f"{project}/training/")["id"])["result"]["model"]
+        there.connection.close()  # It may have been idle for longer than the server waits.
         files = [client.request("GET", f"/api/v1/models/{model}/file/") for client in (here, there)]
         assert [file.status for file in files] == [200, 200]
         assert files[0].body == files[1].body
