@@ -1,6 +1,6 @@
 """Django's admin, for site staff. It writes through the services, and only reads texts, annotations and edits."""
 
-from typing import Any
+from typing import Any, ClassVar
 
 from django.contrib import admin, messages
 from django.contrib.auth import admin as auth_admin
@@ -8,7 +8,7 @@ from django.contrib.auth.decorators import login_not_required
 from django.contrib.auth.models import Group
 from django.contrib.auth.views import redirect_to_login
 from django.core.exceptions import PermissionDenied
-from django.db.models import Model, QuerySet
+from django.db.models import Model, Q, QuerySet
 from django.forms import ModelForm
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
@@ -47,6 +47,9 @@ class LargeTable(admin.ModelAdmin):
     """Rows that only the site's own pages make, and that may be too many to count twice."""
 
     ordering = ["-pk"]
+    list_per_page = 50
+    # Related rows are prefetched for one page; a join would carry them through the sorting of the whole table.
+    list_select_related: ClassVar[Any] = ()
     show_full_result_count = False
     show_facets = admin.ShowFacets.NEVER
 
@@ -84,6 +87,7 @@ class UserAdmin(auth_admin.UserAdmin):
 @admin.register(Token, site=site)
 class TokenAdmin(LargeTable):
     list_display = ["name", "user", "created", "last_used"]
+    list_select_related = ["user"]
     exclude = ["digest"]
     search_fields = ["user__username"]
 
@@ -137,7 +141,7 @@ class DocumentAdmin(LargeTable):
     exclude = ["double_draw", "control_draw", "candidates"]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Document]:
-        return super().get_queryset(request).defer("text", "meta", "candidates")
+        return super().get_queryset(request).defer("text", "meta", "candidates").prefetch_related("project")
 
     def view_on_site(self, obj: Document) -> str:
         return reverse("document", args=[obj.pk])
@@ -154,12 +158,19 @@ class DocumentAdmin(LargeTable):
 class AnnotationAdmin(LargeTable):
     list_display = ["id", "document", "annotator", "kind", "layers", "status", "updated"]
     list_filter = ["project", "kind", "status"]
-    list_select_related = ["document", "annotator"]
-    search_fields = ["=document__external_id", "=annotator__username"]
+    search_fields = ["document__external_id", "annotator__username"]
+    search_help_text = "A document's id or an annotator's name, in full."
     actions = ["reopen"]
 
+    def get_search_results(self, request: HttpRequest, queryset: Any, search_term: str) -> tuple[Any, bool]:
+        """By subqueries, which can use the indexes that a search across joins cannot."""
+        if term := search_term.strip():
+            on, by = Document.objects.filter(external_id=term), User.objects.filter(username=term)
+            queryset = queryset.filter(Q(document__in=on) | Q(annotator__in=by))
+        return queryset, False
+
     def get_queryset(self, request: HttpRequest) -> QuerySet[Annotation]:
-        return super().get_queryset(request).defer("snapshot")
+        return super().get_queryset(request).defer("snapshot").prefetch_related("document", "annotator")
 
     def view_on_site(self, obj: Annotation) -> str:
         return reverse("editor", args=[obj.pk])
@@ -188,8 +199,10 @@ class AnnotationAdmin(LargeTable):
 @admin.register(Edit, site=site)
 class EditAdmin(LargeTable):
     list_display = ["__str__", "annotation", "user", "created"]
-    list_select_related = ["annotation__document", "annotation__annotator", "user"]
     search_fields = ["=annotation__document__external_id", "=user__username"]
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Edit]:
+        return super().get_queryset(request).prefetch_related("annotation__document", "annotation__annotator", "user")
 
     def has_delete_permission(self, request: HttpRequest, obj: Edit | None = None) -> bool:
         return False

@@ -58,6 +58,12 @@ def test_every_list_and_row_opens_and_more_rows_cost_no_more_queries(cast, staff
             assert staff.get(url(model, "change", row)).status_code == 200
 
 
+@pytest.mark.parametrize(("term", "found"), [("", 4), ("bob", 3), (" case-1 ", 1), ("case", 0)])
+def test_annotations_are_found_by_document_or_annotator(cast, staff, edited, term, found):
+    finish_diaries(cast.project, cast.bob, range(3))
+    assert staff.get(url(Annotation, "changelist"), {"q": term}).context["cl"].result_count == found
+
+
 @pytest.mark.parametrize("model", [Document, Annotation, Edit])
 def test_texts_annotations_and_edits_can_be_neither_made_nor_changed(staff, edited, model):
     before = list(model.objects.values())
