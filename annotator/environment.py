@@ -86,7 +86,7 @@ def database(folder: Path) -> dict[str, Any]:
             "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA journal_size_limit=67108864",
             # A transaction that began as a reader cannot wait for the write lock: it would fail at once.
             "transaction_mode": "IMMEDIATE",
-            "timeout": 20,
+            "timeout": 50,  # The largest import is one transaction, and edits should outwait it.
         },
         **kept_open,
     }

@@ -51,7 +51,7 @@ def _address_problem(request: HttpRequest) -> str | None:
             "This site does not answer to the host name in your address bar. Whoever runs it should set TDAG_URL "
             "to the address that people type, such as https://example.org/tdag, and start it again."
         )
-    if settings.SECURE_SSL_REDIRECT and "X-Forwarded-Proto" not in request.headers:
+    if settings.TDAG_URL and settings.SECURE_SSL_REDIRECT and "X-Forwarded-Proto" not in request.headers:
         return (
             f"This site is at {settings.TDAG_URL.geturl()}/ (the TDAG_URL setting). If that is what you typed, "
             "its proxy does not send the X-Forwarded-Proto header, and should."

@@ -7,6 +7,7 @@ import tempfile
 import zipfile
 from contextlib import closing
 from pathlib import Path
+from typing import Any
 
 from django.conf import settings
 from django.db import connection, transaction
@@ -74,7 +75,7 @@ def _snapshot_postgresql(path: Path) -> None:
     with tables.open_file(path) as snapshot, transaction.atomic():
         with connection.cursor() as cursor:
             cursor.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ READ ONLY")
-        models = [MigrationRecorder.Migration, *schema.models_of(connection)]
+        models: list[Any] = [MigrationRecorder.Migration, *schema.models_of(connection)]
         tables.create(models, snapshot)
         with transaction.atomic(using=snapshot.alias):
             tables.copy(models, connection, snapshot)

@@ -22,7 +22,8 @@ from annotator.services.errors import ConflictError
 from inference.errors import InputError
 
 HEARTBEAT_SECONDS = 3
-SILENCE_OF_THE_DEAD = timedelta(seconds=30)
+# Longer than a job may hold SQLite's write lock, which stops its own heartbeat too.
+SILENCE_OF_THE_DEAD = timedelta(seconds=60)
 STOPPED = "The worker stopped before this job was finished. You can run it again."
 
 Work = Callable[..., dict[str, Any]]
@@ -90,10 +91,12 @@ def unfinished(project: Project, function: Work) -> QuerySet[Job]:
 
 
 def fail_silent() -> None:
-    """Fail the jobs whose heartbeat has stopped, wherever their worker was."""
-    silent = Job.objects.filter(status=Job.Status.RUNNING, heartbeat__lt=timezone.now() - SILENCE_OF_THE_DEAD)
-    if silent.exists():  # Looking takes no write lock.
-        _fail(silent, STOPPED)
+    """Fail the jobs whose heartbeat has stopped: soon if their worker has left this machine, else after a long wait."""
+    now = timezone.now()
+    silent = Job.objects.filter(status=Job.Status.RUNNING, heartbeat__lt=now - timedelta(seconds=2 * HEARTBEAT_SECONDS))
+    for pk, worker, heartbeat in silent.values_list("pk", "worker", "heartbeat"):
+        if _is_gone(worker) or (heartbeat and now - heartbeat > SILENCE_OF_THE_DEAD):
+            _fail(silent.filter(pk=pk), STOPPED)
 
 
 def fail_held_by(pid: int) -> None:
@@ -163,6 +166,17 @@ def _fail(jobs: QuerySet[Job], message: str) -> int:
 
 def _path(function: Work) -> str:
     return f"{function.__module__}.{function.__qualname__}"
+
+
+def _is_gone(worker: str) -> bool:
+    host, _, pid = worker.rpartition(":")
+    if host != socket.gethostname() or os.name != "posix":
+        return False
+    try:
+        os.kill(int(pid), 0)  # Signal 0 only asks.
+    except OSError as error:
+        return isinstance(error, ProcessLookupError)
+    return False
 
 
 def _worker_name(pid: int) -> str:

@@ -25,5 +25,5 @@ def is_behind(database: BaseDatabaseWrapper, name: str) -> bool:
 def models_of(database: BaseDatabaseWrapper) -> list[type[Model]]:
     """The models as this database has them, which before an upgrade is not as the code has them."""
     loader = MigrationLoader(database)
-    state = loader.project_state([key for key in loader.applied_migrations if key in loader.graph.nodes])  # type: ignore[arg-type]
+    state = loader.project_state([key for key in loader.applied_migrations if key in loader.graph.nodes])
     return list(state.apps.get_models(include_auto_created=True))

@@ -1,4 +1,5 @@
 import os
+import socket
 from datetime import timedelta
 
 import pytest
@@ -88,10 +89,19 @@ def test_a_cancelled_job_never_runs(start, manager):
     assert Job.objects.values_list("status", "done").get() == ("failed", 0)
 
 
-@pytest.mark.parametrize(("silence", "status"), [(10, "running"), (60, "failed")])
-def test_a_job_is_taken_for_dead_when_its_heartbeat_stops(start, manager, silence, status):
+@pytest.mark.parametrize(
+    ("worker", "silence", "status"),
+    [
+        ("elsewhere:1", 40, "running"),
+        ("elsewhere:1", 70, "failed"),
+        (f"{socket.gethostname()}:{os.getpid()}", 10, "running"),
+        (f"{socket.gethostname()}:{2**30}", 10, "failed"),
+    ],
+    ids=["quiet", "long-silent", "quiet-but-alive-here", "gone-from-here"],
+)
+def test_a_job_is_taken_for_dead_when_its_heartbeat_stops(start, manager, worker, silence, status):
     job = start(crash)
-    Job.objects.update(status=Job.Status.RUNNING, heartbeat=timezone.now() - timedelta(seconds=silence))
+    Job.objects.update(status=Job.Status.RUNNING, worker=worker, heartbeat=timezone.now() - timedelta(seconds=silence))
     assert manager.get(reverse("api:job", args=[job.pk])).json()["status"] == status
 
 
