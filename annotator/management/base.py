@@ -33,7 +33,9 @@ class Command(BaseCommand):
         except InputError as error:
             raise CommandError(error) from error
         except OSError as error:
-            raise CommandError(f"{error.filename}: {error.strerror}" if error.filename else error) from error
+            raise CommandError(
+                f"{error.filename}: {error.strerror}" if error.filename else error.strerror or error
+            ) from error
         except (DatabaseError, sqlite3.Error) as error:
             if fault := faults.explain(error):
                 raise CommandError(f"{fault.message} ({str(error).strip()})") from error

@@ -12,7 +12,6 @@ from django.conf import settings
 from django.db import DatabaseError, connection
 
 from annotator import paths
-from annotator.services import jobs
 
 logger = logging.getLogger(__name__)
 
@@ -36,6 +35,8 @@ class Supervisor:
             self._thread.join()
 
     def _supervise(self) -> None:
+        from annotator.services import jobs  # Not above: a spawned web process imports us before Django is set up.
+
         # The site has the machine to itself for its first moment.
         while not self._stopping.wait(RESTART_SECONDS):
             pid = self._run_worker()

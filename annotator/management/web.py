@@ -10,6 +10,7 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 from django.conf import settings
@@ -65,7 +66,7 @@ def serve(listener: Listener, processes: int, on_ready: Callable[[], None]) -> N
     from granian.constants import Interfaces
     from granian.log import LogLevels
 
-    # Load once and then fork: the processes start sooner and share their memory.
+    # Load before forking, where the system forks: the processes start sooner and share their memory.
     import annotator.wsgi  # noqa: F401
 
     get_resolver().reverse_dict  # noqa: B018
@@ -100,7 +101,7 @@ def serve(listener: Listener, processes: int, on_ready: Callable[[], None]) -> N
         )
     server.on_startup(threading.Thread(target=follow_start, daemon=True).start)
     try:
-        server.serve(target_loader=_load_in_child, wrap_loader=False)
+        server.serve(target_loader=partial(_load_in_child, listener), wrap_loader=False)
     finally:
         supervisor.stop()
 
@@ -115,9 +116,11 @@ def _allow_many_open_files() -> None:
         resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, ceiling))
 
 
-def _load_in_child() -> Any:
+def _load_in_child(listener: Listener) -> Any:
     from annotator.wsgi import application
 
+    if not listener.is_wildcard:
+        settings.ALLOWED_HOSTS.append(listener.name)
     if parent := multiprocessing.parent_process():
         supervision.exit_after(parent.join)
     return TakingTurns(application)

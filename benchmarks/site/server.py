@@ -59,10 +59,10 @@ class Site:
         """Run a command to its end."""
         return self.python("manage.py", *arguments, check=check)
 
-    def launch(self, *arguments: object) -> subprocess.Popen[bytes]:
+    def launch(self, *arguments: object, program: str = "manage.py") -> subprocess.Popen[bytes]:
         """Start a command in a process group of its own, as a shell would."""
         with self.log.open("ab") as log:
-            command = [sys.executable, "manage.py", *map(str, arguments)]
+            command = [sys.executable, program, *map(str, arguments)]
             self.started.append(subprocess.Popen(command, stdout=log, stderr=log, process_group=0, **self._place()))
         return self.started[-1]
 

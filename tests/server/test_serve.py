@@ -8,7 +8,7 @@ import stat
 import pytest
 
 from benchmarks.site.client import Client
-from benchmarks.site.server import is_alive, wait_for
+from benchmarks.site.server import ROOT, is_alive, wait_for
 
 
 def test_a_first_start_sets_up_a_private_site_with_the_demo_and_a_link_for_the_admin(new_site):
@@ -79,3 +79,16 @@ def test_a_wrong_setting_is_named(sqlite, new_site, variables, named):
     assert named in refusal.stderr
     assert "Traceback" not in refusal.stderr
     assert "hunter2" not in refusal.stderr
+
+
+def test_the_site_runs_where_processes_are_spawned_as_on_macos(sqlite, site, tmp_path):
+    (program := tmp_path / "spawning.py").write_text(
+        "import multiprocessing, annotator.cli\n"
+        "if __name__ == '__main__':\n"
+        "    multiprocessing.set_start_method('spawn')\n"
+        "    annotator.cli.main()\n"
+    )
+    site.variables["PYTHONPATH"] = str(ROOT)
+    server = site.launch("serve", "--port", site.port, "--processes", 1, program=str(program))
+    wait_for(lambda: server.poll() is not None or site.is_healthy())
+    assert site.is_healthy(), site.log.read_text()

@@ -30,9 +30,7 @@ class Command(base.Command):
         database.prepare()
         if not no_demo:
             self._load_demo()
-        if not listener.is_wildcard:
-            settings.ALLOWED_HOSTS.append(listener.name)
-        elif not settings.TDAG_URL:
+        if listener.is_wildcard and not settings.TDAG_URL:
             self.stderr.write("To let other machines in, set TDAG_URL to the address that people will type.")
         origin = environment.origin_of(settings.TDAG_URL) if settings.TDAG_URL else listener.origin
         home, link = reverse("home"), people.first_admin_link()  # Here, since only this thread knows the sub-path.
