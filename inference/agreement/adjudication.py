@@ -80,19 +80,17 @@ class _OrderDispute:
         }
         drawn = relation_codes(current.order)
         first_view = next(iter(self.views.values()))
-        heard, objected, split = (np.zeros(drawn.shape, dtype=bool) for _ in range(3))
+        objected, split = np.zeros((2, *drawn.shape), dtype=bool)
         for name, view in self.views.items():
-            say = np.outer(self.has[name], self.has[name])
-            heard |= say
-            objected |= say & (view != drawn)
+            objected |= np.outer(self.has[name], self.has[name]) & (view != drawn)
             split |= view != first_view
         common = np.logical_and.reduce(list(self.has.values()))
-        # Where all agree and the draft differs, the adjudicator has overruled them.
+        # What only some had a say on stays undecided even if it is drawn their way, or it would block the others'
+        # answers. Where all agree and the draft differs, the adjudicator has overruled them.
         undecided = ~_pinned(draft) & (split | ~np.outer(common, common))
         self.open = undecided & objected
-        firm = ~(self.open | undecided & ~heard)
-        self.ordered = _closed(firm & (drawn == FORWARD))
-        self.unordered = firm & (drawn == NULL)
+        self.ordered = _closed(~undecided & (drawn == FORWARD))
+        self.unordered = ~undecided & (drawn == NULL)
         # Order that is drawn but not settled stays for as long as the answers allow.
         self.loose = [(a, b, FORWARD) for a, b in np.argwhere((drawn == FORWARD) & ~self.ordered).tolist()]
         self.open &= ~(self.ordered | self.ordered.T)
@@ -116,7 +114,7 @@ class _OrderDispute:
             for key, (order, names) in zip(ANSWER_KEYS, ranked, strict=False)
         ]
         if not any(choice.current for choice in choices):
-            choices.append(self._choice(KEEP_KEY, "As drawn now", self.current.order, segment, partners))
+            choices.append(self._choice(KEEP_KEY, "Leave it", self.current.order, segment, partners))
         affected = "1 pair" if len(partners) == 1 else f"{len(partners)} pairs"
         return Question(
             prompt=f"Where does segment {segment + 1} go? It affects {affected}.",

@@ -85,7 +85,7 @@ def test_one_flashback_is_one_question_however_many_pairs_it_changes():
     assert [(choice.key, choice.label) for choice in question.choices] == [
         ("1", "As ann: after 4, before 6"),
         ("2", "As bob: before 1"),
-        ("0", "As drawn now: before 6"),
+        ("0", "Leave it: before 6"),
     ]
 
 
@@ -101,6 +101,13 @@ def test_accepting_a_cut_asks_no_more_if_the_new_segment_just_follows():
     (question,) = open_differences(start(team), team)
     draft = apply(start(team), question.choices[0].operation)
     assert (draft.annotation, open_differences(draft, team)) == (chain_of(4), [])
+
+
+def test_one_annotators_cut_does_not_block_anothers_placement():
+    team = {"ann": words(4, [(2, 0), (0, 1), (2, 3)]), "bob": edits.merge(chain_of(4), 3)}
+    draft = apply(start(team), {"type": "split", "offset": 6})
+    (question,) = open_differences(draft, team)
+    assert apply(draft, question.choices[1].operation).annotation == chain_of(4)
 
 
 def test_an_ordinary_edit_settles_a_difference_or_overrules_everyone():
