@@ -33,7 +33,7 @@ def solve(problem: Problem, deadline: float) -> Solution:
         if time.monotonic() > deadline:
             return Solution(greedy.best_first(problem), optimal=False)
         program += edge[i, j] + edge[j, k] - 1 <= edge[i, k]  # 5.4
-    for i in np.flatnonzero(problem.connectable()):
+    for i in np.flatnonzero(problem.connectable()).tolist():
         program += pulp.lpSum(null[pair] for pair in null if i in pair) <= size - 2  # 5.5
     for i, j in np.argwhere(problem.required):
         program += edge[i, j] == 1

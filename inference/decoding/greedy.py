@@ -58,7 +58,7 @@ def _follow(problem: Problem, first: Indices, second: Indices, ranking: Indices)
 def _connect(problem: Problem, start: NDArray[np.bool_]) -> NDArray[np.bool_]:
     """Give each lone segment its best edge out of a first segment or into a last one, which implies no other."""
     graph = start.copy()
-    has_later, has_earlier = graph.any(axis=1), graph.any(axis=0)
+    has_later, has_earlier = np.asarray(graph.any(axis=1)), np.asarray(graph.any(axis=0))
     for lone in np.flatnonzero(~has_later & ~has_earlier):
         free = ~problem.apart[lone]
         free[lone] = False

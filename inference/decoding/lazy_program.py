@@ -103,9 +103,10 @@ def _broken_triples(values: NDArray[np.float64], gain: NDArray[np.float64]) -> N
         excess = values[i] + values.T[k] - values[i, k][:, None] - 1
         pair, j = np.nonzero(excess > TOLERANCE)
         if len(pair) > ROWS_PER_ROUND:
-            # The surest path is the one least likely to give way, so its row is the likeliest to settle the pair.
+            # Of the worst, the surest path: it is least likely to give way, so its row should settle the pair.
             margin = gain - np.maximum(gain.T, 0)
-            sureness = np.where(excess > TOLERANCE, np.minimum(margin[i], margin.T[k]), -np.inf)
+            worst = excess >= excess.max(axis=1, keepdims=True)
+            sureness = np.where(worst, np.minimum(margin[i], margin.T[k]), -np.inf)
             pair = np.unique(pair)
             j = sureness.argmax(axis=1)[pair]
         found.append(np.stack([i[pair], j, k[pair]], axis=1))

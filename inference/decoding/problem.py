@@ -56,7 +56,7 @@ class Problem:
         has_later, has_earlier = self.required.any(axis=1), self.required.any(axis=0)
         partners = ~self.apart & ~(has_later & has_earlier)
         np.fill_diagonal(partners, False)
-        return has_later | has_earlier | partners.any(axis=1)
+        return np.asarray(has_later | has_earlier | partners.any(axis=1))
 
 
 def typical_size(values: NDArray[np.floating]) -> float:
@@ -108,7 +108,7 @@ def _check_fixed(size: int, fixed: Fixed) -> tuple[NDArray[np.bool_], NDArray[np
 
 
 def _check_pair(size: int, pair: Any) -> Edge:
-    indices = isinstance(pair, tuple) and all(isinstance(index, Integral) and 0 <= index < size for index in pair)
+    indices = isinstance(pair, tuple) and all(isinstance(index, Integral) and 0 <= int(index) < size for index in pair)
     if not indices or len(pair) != 2 or pair[0] == pair[1]:
         raise InputError(f"fixed pair {pair!r} must be two different segments; there are {size}, counted from 0")
     return int(pair[0]), int(pair[1])
