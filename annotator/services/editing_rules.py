@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import Any
 
-from annotator.models import Annotation
+from annotator.models import Annotation, Kind
 from annotator.services import proposals
 from inference.corpus import Layers
 from inference.errors import CycleError, InputError
@@ -27,7 +27,13 @@ class CycleRefusal(InputError):
 
 
 def is_assisted(annotation: Annotation) -> bool:
-    """Whether the model may help. Work recorded as unassisted stays so, or a study's comparison would be spoilt."""
+    """Whether the model may help.
+
+    Work recorded as unassisted stays so, or a study's comparison would be spoilt. In an adjudication, what is not
+    pinned is still people's decision.
+    """
+    if annotation.kind == Kind.GOLD:
+        return False
     return annotation.document.gets_proposals if annotation.assisted is None else annotation.assisted
 
 

@@ -38,7 +38,9 @@ export function showActionBar(workspace) {
     const { mode, foresight, question } = workspace;
     setText(byId("selection-summary"), foresight?.message ?? mode?.prompt() ?? summary(workspace));
     byId("action-bar").className = mode ? "asking" : "";
-    actions = mode ? [{ label: "Cancel", key: "Esc", run: () => workspace.enter(null) }] : offered(workspace);
+    actions = mode
+      ? [{ label: mode.name === "cutting" ? "Done" : "Cancel", key: "Esc", run: () => workspace.enter(null) }]
+      : offered(workspace);
     const showing = JSON.stringify([actions, question?.choices]);
     if (showing === shown) return;
     shown = showing;

@@ -59,16 +59,21 @@ export function pickWord(workspace) {
       moveTo(caret + ((key === "ArrowRight") === rightToLeft ? -1 : 1));
     } else if (key === "ArrowDown" || key === "ArrowUp") {
       moveTo(workspace.annotation.tokenAt(nextMark(offsets[caret], key === "ArrowDown") ?? offsets[caret]));
-    } else if (key === "Enter" || key === "x") cut(workspace, offsets[caret]);
-    else return false;
+    } else if (key === "Enter") {
+      // The caret stays, so that a whole text can be cut in one pass.
+      cut(workspace, offsets[caret]);
+      workspace.set({ mode, caret });
+    } else return false;
     return true;
   };
-  workspace.enter({
+  /** @type {Mode} */
+  const mode = {
     name: "cutting",
     prompt: () => "Click the word that starts the new segment, or move by word (← →) or by clause (↑ ↓), then Enter.",
     press,
     click: (_, token) => token !== null && cut(workspace, offsets[token]),
-  });
+  };
+  workspace.enter(mode);
   const { start, end } = workspace.annotation.state.segments[workspace.selected.at(-1) ?? 0];
   const mark = nextMark(start, true) ?? end;
   moveTo(mark < end ? workspace.annotation.tokenAt(mark) : workspace.annotation.tokenAt(start) + 1);

@@ -37,17 +37,20 @@ export function followKeys(workspace, review) {
   const press = (event) => {
     const name = nameOf(event);
     if (name === "Escape") return escape();
-    if (workspace.mode && !name.startsWith("Ctrl+")) return workspace.mode.press(event);
+    if (workspace.mode && !name.startsWith("Ctrl+") && workspace.mode.press(event)) return true;
     const actions = [...(workspace.notice?.actions ?? []), ...review.actions, ...offered(workspace)];
     const action = actions.find(({ key }) => key === name);
     if (action) {
+      workspace.enter(null);
       focusText();
       // A held key must not answer one question after another.
       return event.repeat || action.run();
     }
     const controls = [...document.querySelectorAll("button[data-key]")];
     const control = controls.find((found) => found.getAttribute("data-key") === name && found.checkVisibility());
-    return control instanceof HTMLElement ? control.click() : moveCursor(event, name);
+    if (control instanceof HTMLElement) return control.click();
+    if (workspace.mode?.name === "picking" || !moveCursor(event, name)) return false;
+    workspace.enter(null);
   };
 
   document.addEventListener("keydown", (event) => {

@@ -23,8 +23,9 @@ export function segmentMarks(workspace) {
   const [chosen, lit, onPath] = [new Set(selected), new Set(spotlight?.segments), new Set(selectedPath(workspace))];
   const loose = new Set(ordered ? annotation.loose : []);
   const atCursor = cursor !== null && selected.length ? annotation.segmentAt(cursor) : null;
+  const unsent = workspace.outbox.trouble ? workspace.outbox.waiting : [];
   const waiting = new Set(
-    workspace.outbox.waiting.flatMap(({ operation: o }) => [o.segments, o.segment, o.earlier].flat()),
+    unsent.flatMap(({ operation }) => operation.segments ?? operation.segment ?? operation.earlier),
   );
   const [only] = selected.length === 1 && ordered ? selected : [];
 

@@ -145,6 +145,11 @@ def test_unassisted_work_gets_neither_proposals_nor_doubts(cast, send, signed_in
     assert signed_in(cast.ann).get(reverse("api:editor-review", args=[draft.pk])).json()["questions"] == []
 
 
+def test_the_model_may_not_redraw_what_annotators_agreed(cast, send):
+    gold = begin(cast, user=cast.adjudicator, kind=Kind.GOLD, assisted=None)
+    assert send(gold, PROPOSE, user=cast.adjudicator).status_code == 422
+
+
 def test_a_segments_task_never_gains_an_order(cast, send, monkeypatch):
     believe(monkeypatch)
     draft = begin(cast, cuts=(), edges=(), layers="segments", assisted=True)

@@ -197,8 +197,9 @@ def test_any_script_is_cut_where_it_is_clicked(cast, edit, before, word, rest):
 
 
 def test_each_stage_of_the_two_step_protocol_offers_only_its_own_edits(cast, edit):
-    cutting = edit(begin(cast, edges=(), layers="segments"))
-    cutting.press("2")
+    cutting = edit(begin(cast, edges=(), layers="segments", cuts=()))
+    cutting.press("1 x Enter ArrowDown ArrowDown Enter 2")
+    assert cutting.segments() == [SENTENCES[0], " ".join(SENTENCES[1:3]), " ".join(SENTENCES[3:])]
     expect(cutting.page.locator("#graph")).to_be_hidden()
     expect(cutting.page.locator("#actions button")).to_have_text(["CutX", "JoinJ", "NoteN", "More"])
 

@@ -52,8 +52,10 @@ def test_an_edit_whose_answer_was_lost_is_not_applied_again(editor, draft):
         route.abort()
 
     editor.press("3 b 1 Enter 5 j")
-    editor.page.route(EDITS, lose_the_answer, times=1)
+    editor.page.route(EDITS, lose_the_answer)
     editor.press("Control+z", then="offline")
+    assert logged(draft)[-1] == "undo"
+    editor.page.unroute_all(behavior="wait")
     assert (editor.edges(), logged(draft)) == (FALL_FIRST, ["move", "merge", "undo"])
 
 

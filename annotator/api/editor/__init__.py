@@ -14,7 +14,7 @@ from annotator.api.bodies import checked
 from annotator.api.editor import serializers
 from annotator.api.errors import ErrorSerializer
 from annotator.services import access, editing, editing_review, editing_rules, editing_state
-from inference.formats.drawing import MEDIA_TYPES, draw
+from inference.formats.drawing import MEDIA_TYPES, PictureFormat, draw
 
 
 @extend_schema(tags=["editing"])
@@ -93,7 +93,7 @@ class DrawingView(APIView):
         responses={(200, media_type): OpenApiTypes.BINARY for media_type in MEDIA_TYPES.values()}
         | {(422, "application/json"): ErrorSerializer},
     )
-    def get(self, request: Request, annotation_id: int, extension: str) -> HttpResponse:
+    def get(self, request: Request, annotation_id: int, extension: PictureFormat) -> HttpResponse:
         """The graph as a file."""
         annotation = access.get_annotation(request.user, annotation_id)
         if extension not in MEDIA_TYPES:
