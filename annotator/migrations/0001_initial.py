@@ -153,7 +153,7 @@ class Migration(migrations.Migration):
                     "retrain_every",
                     models.PositiveSmallIntegerField(
                         default=0,
-                        help_text="Train a new model each time this many more documents are finished. 0 means never.",
+                        help_text="Train a new model each time work is submitted on this many documents. 0 means never.",
                     ),
                 ),
                 ("created", models.DateTimeField(auto_now_add=True)),
@@ -657,7 +657,7 @@ class Migration(migrations.Migration):
         migrations.AddIndex(
             model_name="annotation",
             index=models.Index(
-                fields=["project", "annotator", "kind", "status", "active_seconds", "edit_count"],
+                fields=["project", "annotator", "kind", "status", "layers", "assisted", "active_seconds", "edit_count"],
                 name="effort_without_snapshots",
             ),
         ),
