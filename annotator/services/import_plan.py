@@ -13,6 +13,7 @@ from annotator.models import Annotation, Kind, Project
 from inference.corpus import Document, Labelling, Status
 from inference.formats.findings import Findings, ReadOptions, Remark
 from inference.formats.reading import read_all
+from inference.formats.retyped import difference, retyped
 from inference.formats.sources import Source
 
 _BATCH = 500
@@ -83,11 +84,15 @@ def make_plan(*, project: Project, inputs: Iterable[Path | Source], options: Rea
             place = findings.places[document.id]
             if stored is None:
                 plan.documents.append(document)
-            elif stored.text != document.text:
-                findings.faults.append(Remark(place, f"the project has another text with the id “{document.id}”"))
+            elif differing := difference(stored.text, document.text):
+                fault = f"the project has another text with the id “{document.id}”; {differing}"
+                findings.faults.append(Remark(place, fault))
                 continue
             else:
                 plan.known_documents += 1
+                if stored.text != document.text:
+                    findings.warn(place, "the project has this text with other spacing or quotes, which are kept")
+                    document = retyped(document, stored.text)
                 if document.meta and document.meta != stored.meta:
                     findings.warn(place, "the project has this document with other meta, which is kept")
             for labelling in document.labellings:

@@ -15,6 +15,7 @@ from annotator.services.import_plan import Plan, make_plan
 from inference import limits
 from inference.errors import InputError
 from inference.formats.findings import ReadOptions
+from inference.formats.retyped import wording
 from inference.formats.sources import Source, open_zip, unpacked_size
 
 OPTIONS = ("format", "encoding", "text_column", "id_column")
@@ -30,9 +31,9 @@ def receive(
     if text.strip():
         if "/" in identifier or "\\" in identifier:
             raise InputError("The id of a pasted text cannot hold a slash.")
-        data = text.encode(errors="replace")
-        name = identifier.strip() or f"pasted-{hashlib.sha256(b' '.join(data.split())).hexdigest()[:8]}"
-        streams.append((f"{name}.txt", io.BytesIO(data)))
+        digest = hashlib.sha256(wording(text).encode(errors="replace")).hexdigest()
+        name = identifier.strip() or f"pasted-{digest[:8]}"
+        streams.append((f"{name}.txt", io.BytesIO(text.encode(errors="replace"))))
     if not streams:
         raise InputError("Choose a file or paste a text.")
     sizes = [stream.seek(0, io.SEEK_END) for _, stream in streams]

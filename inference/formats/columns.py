@@ -8,14 +8,20 @@ from typing import Any
 from inference.errors import InputError
 from inference.formats.findings import Findings
 
-_TEXT_WORDS = {"report", "note", "narrative", "content", "body"}
-_ID_NAMES = ("id", "document id", "doc id", "text id", "note id", "report id")
+_TEXT_WORDS = {"report", "note", "notes", "narrative", "content", "body", "texte", "texto", "testo", "tekst"}
+_SOME_TEXT = re.compile(r"(\w+ ){1,2}text")
+_ID_NAMES = ("id", "document id", "doc id", "text id", "note id", "report id", "row id")
 
 
 @lru_cache(maxsize=1024)
 def plain(name: str) -> str:
-    """A name without its case, spacing and punctuation."""
-    return " ".join(re.findall(r"[^\W_]+", name.casefold())) or name.strip()
+    """A name without its case, spacing and punctuation.
+
+    >>> plain("NoteID"), plain(" note_id")
+    ('note id', 'note id')
+    """
+    spaced = re.sub("(?<=[a-z])(?=[A-Z])", " ", name)
+    return " ".join(re.findall(r"[^\W_]+", spaced.casefold())) or name.strip()
 
 
 def text_candidates(names: Sequence[str], chosen: str | None) -> list[str]:
@@ -26,10 +32,15 @@ def text_candidates(names: Sequence[str], chosen: str | None) -> list[str]:
     """
     if chosen in names:
         return [name for name in names if name == chosen]
-    exact = [name for name in names if plain(name) == plain(chosen or "text")]
+    exact = [name for name in names if _is_named(name, chosen or "text")]
     if exact or chosen:
         return exact
-    return [name for name in names if plain(name) in _TEXT_WORDS or re.fullmatch(r"\w+ text", plain(name))]
+    return [name for name in names if plain(name) in _TEXT_WORDS or _SOME_TEXT.fullmatch(plain(name))]
+
+
+def id_candidates(names: Sequence[str], chosen: str | None) -> list[str]:
+    """The names that may mean the id, the likeliest first."""
+    return [name for wanted in ([chosen] if chosen else _ID_NAMES) for name in names if _is_named(name, wanted)]
 
 
 def choose(names: Sequence[str], findings: Findings) -> tuple[str, str | None]:
@@ -42,10 +53,9 @@ def choose(names: Sequence[str], findings: Findings) -> tuple[str, str | None]:
     if not texts:
         raise InputError(
             f"no column or field is named “{options.text_column or 'text'}” among {_listed(names, ', ')}; "
-            "choose the text column (--text-column)"
+            "name one so, or choose the text column (--text-column)"
         )
-    wanted = [plain(options.id_column)] if options.id_column else _ID_NAMES
-    identifier = next((name for want in wanted for name in names if plain(name) == want and name != texts[0]), None)
+    identifier = next((name for name in id_candidates(names, options.id_column) if name != texts[0]), None)
     if options.id_column and identifier is None:
         raise InputError(f"no column or field is named “{options.id_column}” among {_listed(names, ', ')}")
     if not (summary.text_column or options.text_column or plain(texts[0]) == "text"):
@@ -59,12 +69,16 @@ def pick_text(fields: dict[str, Any], findings: Findings) -> tuple[str, str | No
     text_name, id_name = choose(list(fields), findings)
     text, identifier = fields.pop(text_name), fields.pop(id_name) if id_name else None
     if not isinstance(text, str):
-        raise InputError(f"“{text_name}” must be a string")
+        raise InputError("the text is empty" if text is None else f"“{text_name}” must be a string")
     if isinstance(identifier, float) and identifier.is_integer():
         identifier = int(identifier)
     if id_name and type(identifier) not in (str, int):
         raise InputError(f"“{id_name}” must be a string or a whole number")
     return text, None if identifier is None else str(identifier)
+
+
+def _is_named(name: str, wanted: str) -> bool:
+    return plain(name).replace(" ", "") == plain(wanted).replace(" ", "")
 
 
 def _listed(names: Sequence[str], separator: str) -> str:

@@ -18,8 +18,7 @@ _SEPARATORS = (",", ";", "\t", "|")
 _SAMPLE_CHARACTERS = 1_000_000
 
 
-def read(source: Source, findings: Findings) -> None:
-    text = findings.decode(source.read())
+def read(text: str, source: Source, findings: Findings) -> None:
     if "\0" in text:
         raise InputError("it holds NUL characters: the file may be binary or in another encoding")
     # The module's one setting for this is global; the limit on a document's length gives the better message.

@@ -7,6 +7,7 @@ from msgspec import Struct
 
 from inference.corpus import Document, Labelling
 from inference.formats.carried import Carried, carry
+from inference.formats.columns import pick_text
 from inference.formats.corpus_json import edges_of
 from inference.formats.findings import Findings
 from inference.formats.offsets import Counting
@@ -29,8 +30,6 @@ class _Relation(Struct):
 
 
 class _Example(Struct):
-    text: str
-    id: int | str | None = None
     tdag: Carried | None = None
 
 
@@ -54,8 +53,9 @@ def recognises(record: dict[str, Any]) -> bool:
 
 
 def read_example(record: Any, default_id: str, annotator: str, place: str, findings: Findings) -> None:
-    example = shaped(record, _Example)
-    carried = example.tdag or Carried()
+    carried = shaped(record, _Example).tdag or Carried()
+    meta = {key: value for key, value in record.items() if key not in _OWN_KEYS}
+    text, identifier = pick_text(meta, findings)
 
     def read_labelling() -> Labelling | None:
         labels = shaped(record, _Labels)
@@ -63,13 +63,11 @@ def read_example(record: Any, default_id: str, annotator: str, place: str, findi
         spans += [Span(str(number), *triple) for number, triple in enumerate(labels.label, 1)]
         links = [Link(str(link.from_id), str(link.to_id), link.type) for link in labels.relations]
         # Scripts that prepare files for doccano mostly count code points.
-        countings = [Counting(example.text, utf16=True), Counting(example.text)]
-        annotation = annotation_from(example.text, spans, links, countings, place, findings)
+        countings = [Counting(text, utf16=True), Counting(text)]
+        annotation = annotation_from(text, spans, links, countings, place, findings)
         return carried.labelling(annotation, annotator) if annotation else None
 
-    meta = {key: value for key, value in record.items() if key not in _OWN_KEYS}
-    identifier = default_id if example.id is None else str(example.id)
-    findings.add(place, carried.document(identifier, example.text, meta), [(place, read_labelling)])
+    findings.add(place, carried.document(identifier or default_id, text, meta), [(place, read_labelling)])
 
 
 def write(documents: Iterable[Document], stream: IO[bytes], *, closure: bool = False) -> None:

@@ -11,6 +11,7 @@ from inference import limits
 from inference.corpus import Document, Labelling, Status
 from inference.errors import InputError
 from inference.formats.checks import check_document, check_labelling
+from inference.formats.retyped import difference, retyped
 from inference.formats.sources import Source, decode, open_zip, unpacked_size
 
 # Who made an annotation, where the file does not say.
@@ -67,6 +68,7 @@ class Findings:
     files: list[FileSummary] = field(default_factory=list)
     faults: list[Remark] = field(default_factory=list)
     warnings: list[Remark] = field(default_factory=list)
+    _ids_by_text: dict[str, str] = field(default_factory=dict)
     _unpacked: int = 0
     _labellings: int = 0
 
@@ -77,6 +79,9 @@ class Findings:
 
     def decode(self, data: bytes) -> str:
         text, self.file.encoding = decode(data, self.options.encoding)
+        if not (self.options.encoding or self.file.encoding.startswith("utf")):
+            advice = "if accents or other scripts look wrong, name its encoding (--encoding)"
+            self.warn(self.file.name, f"it is not Unicode, so it is read as {self.file.encoding}; {advice}")
         return text
 
     def load(self, source: Source) -> Source:
@@ -128,24 +133,35 @@ class Findings:
         One that was met before gains the new labellings.
         """
         check_document(document)
-        known = self.documents.get(document.id)
-        if known and known.text != document.text:
-            raise InputError(f"the id “{document.id}” is also used for another text, in {self.places[document.id]}")
-        labellings = list(known.labellings if known else ())
         faults_before = len(self.faults)
+        known = self.documents.get(document.id)
+        if known and (differing := difference(known.text, document.text)):
+            where = f"in {self.places[document.id]}; {differing}"
+            raise InputError(f"the id “{document.id}” is also used for another text, {where}")
+        labellings = list(known.labellings if known else ())
         for labelling_place, read in readers:
             with self.attempt(labelling_place):
                 if labelling := read():
+                    check_labelling(labelling)
+                    if known:
+                        [labelling] = retyped(replace(document, labellings=(labelling,)), known.text).labellings
                     _include(labelling, labellings)
         if len(self.faults) > faults_before and not labellings:
             return
         if known:
-            candidates = document.candidates if known.candidates is None else known.candidates
-            document = replace(known, meta=document.meta | known.meta, candidates=candidates)
+            document = self._merged(place, known, retyped(document, known.text))
+        elif self._ids_by_text.setdefault(document.text, document.id) != document.id:
+            self.warn(place, "an earlier document has the same text under another id; both are kept")
         self.documents[document.id] = replace(document, labellings=tuple(labellings)) if labellings else document
         self.places.setdefault(document.id, place)
         self.file.documents += 1
         self._count(place, len(labellings) - len(known.labellings if known else ()), new=not known)
+
+    def _merged(self, place: str, known: Document, document: Document) -> Document:
+        if document.meta | known.meta != known.meta | document.meta:
+            self.warn(place, "the same document came earlier with other meta, which is kept")
+        candidates = document.candidates if known.candidates is None else known.candidates
+        return replace(known, meta=document.meta | known.meta, candidates=candidates)
 
     def _count(self, place: str, labellings: int, *, new: bool) -> None:
         self._labellings += labellings
@@ -158,7 +174,6 @@ class Findings:
 
 def _include(labelling: Labelling, labellings: list[Labelling]) -> None:
     """Add a labelling unless it is there. A person has one for each layer, besides any gold."""
-    check_labelling(labelling)
     rivals = [other for other in labellings if other.annotator == labelling.annotator]
     if labelling in rivals:
         return

@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from inference.corpus import Document, Labelling, Status
 from inference.formats.carried import Carried, carry
-from inference.formats.columns import pick_text
+from inference.formats.columns import pick_text, text_candidates
 from inference.formats.corpus_json import edges_of
 from inference.formats.findings import UNNAMED_ANNOTATOR, Findings
 from inference.formats.offsets import Counting
@@ -69,8 +69,8 @@ class _Relation(Struct):
     labels: list[str] | None = None
 
 
-def recognises(record: dict[str, Any]) -> bool:
-    return isinstance(record.get("data"), dict) and "text" not in record
+def recognises(record: dict[str, Any], text_column: str | None) -> bool:
+    return isinstance(record.get("data"), dict) and not text_candidates(list(record), text_column)
 
 
 def read_task(record: Any, default_id: str, place: str, findings: Findings) -> None:

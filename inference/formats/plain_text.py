@@ -15,8 +15,8 @@ MARKED_ANNOTATOR = "marked-text"
 _MARKER = re.compile(r"^#####[^\S\n]*\n|(?<!\S)#####(?!#)[^\S\n]*|(?<!#)#####(?!#)", re.MULTILINE)
 
 
-def read(source: Source, findings: Findings) -> None:
-    text = unify_line_ends(findings.decode(source.read()))
+def read(text: str, source: Source, findings: Findings) -> None:
+    text = unify_line_ends(text)
     if source.suffix == ".md":  # There ##### begins a heading.
         findings.add(source.name, Document(source.stem, text))
     else:
@@ -34,6 +34,7 @@ def add_text(identifier: str, text: str, meta: dict[str, Any], place: str, findi
         findings.add(place, Document(identifier, text, meta))
         return
     text = "".join(pieces)
+    findings.warn(place, "each ##### is taken for a boundary between segments, and removed from the text")
 
     def read_marks() -> Labelling:
         annotation = Annotation.from_cuts(text, accumulate(map(len, pieces)))

@@ -2,27 +2,25 @@
 
 import logging
 import os
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from pathlib import Path
 
 from inference.corpus import Document
 from inference.errors import InputError
-from inference.formats import brat, delimited, json_files, office, plain_text
+from inference.formats import brat, delimited, excel, json_files, plain_text, word
 from inference.formats.findings import FileSummary, Findings, ImportTooLargeError, ReadOptions, Remark
-from inference.formats.recognition import READ_FORMATS, is_known, recognise
+from inference.formats.recognition import READ_FORMATS, is_known, recognise, recognise_text
 from inference.formats.sources import Source, folder_members, zip_members
 
 StrPath = str | os.PathLike[str]
 
-_READERS: dict[str, Callable[[Source, Findings], None]] = {
-    "text": plain_text.read,
-    "brat": plain_text.read,
-    "docx": office.read_word,
-    "xlsx": office.read_excel,
-    "csv": delimited.read,
-    "tsv": delimited.read,
+_OFFICE_READERS = {"docx": word.read, "xlsx": excel.read}
+_TEXT_READERS = {
+    **dict.fromkeys(("text", "brat"), plain_text.read),
+    **dict.fromkeys(("csv", "tsv"), delimited.read),
     **dict.fromkeys(("json", "jsonl", "label-studio", "doccano"), json_files.read),
 }
+_ABOUT_THE_CORPUS = {"readme", "license", "licence"}
 _BRAT_SUFFIXES = (".txt", ".ann", ".tdag")
 
 
@@ -67,6 +65,8 @@ def read_all(inputs: Iterable[Path | Source], options: ReadOptions) -> Findings:
             else:
                 named |= {source.name: source for source in _with_companions(given, options)}
         _read_group(list(named.values()), findings)
+        if named and not (findings.files or findings.faults):
+            findings.faults.append(Remark(next(iter(named)), "it belongs to a brat corpus, and is no document itself"))
     except ImportTooLargeError as error:
         return Findings(options, faults=[*findings.faults, Remark(*error.args)])
     return findings
@@ -86,7 +86,13 @@ def _read_container(members: list[Source], findings: Findings) -> None:
     for member in members:
         if member.suffix == ".conf":
             continue
-        if is_known(member.suffix) or member.suffix in _BRAT_SUFFIXES or findings.options.format not in (None, "brat"):
+        if member.path.stem.lower() in _ABOUT_THE_CORPUS:
+            findings.warn(
+                member.name, "it seems to be about the corpus, so it is ignored; give it by itself to read it"
+            )
+        elif (
+            is_known(member.suffix) or member.suffix in _BRAT_SUFFIXES or findings.options.format not in (None, "brat")
+        ):
             wanted.append(member)
         else:
             findings.warn(
@@ -127,7 +133,13 @@ def _read_file(source: Source, findings: Findings) -> None:
         return
     findings.file.format = format
     faults = len(findings.faults)
-    _READERS[format](source, findings)
+    if format in _OFFICE_READERS:
+        _OFFICE_READERS[format](source, findings)
+    else:
+        text = findings.decode(source.read())
+        if format == "text" and not findings.options.format:
+            findings.file.format = recognise_text(text, findings.options.text_column)
+        _TEXT_READERS[findings.file.format](text, source, findings)
     if not findings.file.documents and len(findings.faults) == faults:
         findings.warn(source.name, "it holds no documents")
 

@@ -3,6 +3,7 @@
 import re
 
 from inference.errors import InputError
+from inference.formats.columns import id_candidates, plain, text_candidates
 
 READ_FORMATS = ("text", "docx", "csv", "tsv", "xlsx", "json", "jsonl", "brat", "label-studio", "doccano")
 
@@ -49,7 +50,9 @@ _REFUSED_SUFFIXES = {
     )
     for suffix in suffixes.split()
 }
-_JSON_START = re.compile(rb'(\xef\xbb\xbf)?\s*(\[\s*)?\{\s*"')
+_JSON_START = re.compile(r'\s*(\[\s*)?\{\s*"[^"\n]*"\s*:')
+_HEADER_CHARACTERS = 5_000
+_OFFICE_PARTS = {b"word/document.xml": "docx", b"xl/workbook.xml": "xlsx"}
 
 
 def is_known(suffix: str) -> bool:
@@ -70,9 +73,26 @@ def recognise(suffix: str, data: bytes, chosen: str | None) -> str:
     if data.startswith((b"PK\x03\x04", b"PK\x05\x06")):
         if named in ("docx", "xlsx"):
             return named
-        return chosen if chosen in ("docx", "xlsx") and named != "zip" else "zip"
+        return next((format for part, format in _OFFICE_PARTS.items() if named != "zip" and part in data), "zip")
     if chosen:
         return chosen
-    if named in (None, "text", "zip") and _JSON_START.match(data):
+    # An export keeps its format whatever name it is given.
+    return "text" if named is None or (named == "zip" and data.startswith((b"{", b"["))) else named
+
+
+def recognise_text(text: str, text_column: str | None) -> str:
+    """What a .txt really holds. Excel's “Unicode Text” and many a database's dump are tables under that extension."""
+    if _JSON_START.match(text):
         return "json"
-    return named or "text"
+    first_line = re.split("[\r\n]", text[:_HEADER_CHARACTERS].lstrip())[0]
+    names = re.split("[\t,;|]", first_line)
+    # A note may well begin with “Report ID” and “Report”, so only a name that says “text” counts.
+    texts = [name for name in text_candidates(names, text_column) if text_column or plain(name).endswith("text")]
+    tabbed = "\t" in first_line
+    if (
+        len(names) > 1
+        and texts
+        and (text_column or id_candidates(names, None) or (tabbed and plain(texts[0]) == "text"))
+    ):
+        return "tsv" if tabbed else "csv"
+    return "text"

@@ -3,6 +3,7 @@
 import codecs
 import io
 import os
+import re
 import unicodedata
 import zipfile
 import zlib
@@ -16,8 +17,9 @@ from typing import Self
 from inference import limits
 from inference.errors import InputError
 
+_EXTENSION = re.compile(r"\.\d?[A-Za-z][A-Za-z\d]*")
 _LITTER = {"__macosx", "thumbs.db", "desktop.ini", "icon\r"}
-ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, UnicodeDecodeError, OverflowError)
+_ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, ValueError, OverflowError)
 
 
 @dataclass(frozen=True)
@@ -39,12 +41,13 @@ class Source:
 
     @cached_property
     def suffix(self) -> str:
-        return self.path.suffix.lower()
+        """The extension, which “Dr. Lee's note” and “note.2020.01” lack."""
+        return self.path.suffix.lower() if _EXTENSION.fullmatch(self.path.suffix) else ""
 
     @cached_property
     def stem(self) -> str:
         """The path without its extension."""
-        return str(self.path).removesuffix(self.path.suffix)
+        return str(self.path.with_suffix("") if self.suffix else self.path).strip()
 
 
 def decode(data: bytes, encoding: str | None) -> tuple[str, str]:
@@ -86,7 +89,7 @@ def open_zip(data: bytes) -> zipfile.ZipFile:
     _check_count(data.count(b"PK\x01\x02"))
     try:
         archive = zipfile.ZipFile(io.BytesIO(data))
-    except (*ZIP_ERRORS, ValueError):
+    except _ZIP_ERRORS:
         raise InputError("it is damaged, or not what its extension says") from None
     for member in archive.infolist():
         if member.flag_bits & 1:
@@ -116,20 +119,20 @@ def zip_members(archive: zipfile.ZipFile, name: str) -> list[Source]:
     return members
 
 
-def check_size(size: int) -> None:
+def _check_size(size: int) -> None:
     if size > limits.MAX_UPLOAD_BYTES:
         raise InputError(f"it is larger than the limit of {limits.MAX_UPLOAD_BYTES // 1024**2} MB; split it")
 
 
 def _read_file(file: Path) -> bytes:
     try:
-        check_size(file.stat().st_size)
+        _check_size(file.stat().st_size)
         with file.open("rb") as stream:
             # A pipe states no size.
             data = stream.read() if file.is_file() else stream.read(limits.MAX_UPLOAD_BYTES + 1)
     except OSError as error:
         raise InputError(f"it cannot be read: {error.strerror}") from None
-    check_size(len(data))
+    _check_size(len(data))
     return data
 
 
@@ -141,11 +144,11 @@ def _member_name(member: zipfile.ZipInfo) -> str:
 
 
 def _read_member(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> bytes:
-    check_size(member.file_size)
+    _check_size(member.file_size)
     try:
         with archive.open(member) as stream:
             return stream.read(member.file_size + 1)
-    except (*ZIP_ERRORS, ValueError):
+    except _ZIP_ERRORS:
         raise InputError("it is damaged inside the zip") from None
 
 

@@ -16,7 +16,8 @@ _DECODER = json.JSONDecoder(parse_constant=lambda _: None)
 
 class JSONSyntaxError(InputError):
     def __init__(self, error: json.JSONDecodeError) -> None:
-        self.more_follows = error.msg == "Extra data"
+        # A whole value on one line, and then more: it is JSON Lines.
+        self.after_first_line = error.msg == "Extra data" and "\n" not in error.doc[: error.pos].strip()
         cause = error.msg.removesuffix(" at").removesuffix(" starting").lower()
         line = f"line {error.lineno}, " if "\n" in error.doc else ""
         super().__init__(f"it is not valid JSON at {line}column {error.colno}: {cause}")

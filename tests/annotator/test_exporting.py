@@ -86,6 +86,13 @@ def test_a_format_of_graphs_says_that_it_omits_bare_documents(busy, tmp_path):
     assert BARE in errors.getvalue()
 
 
+def test_a_file_name_that_suggests_another_format_is_warned_of(cast, tmp_path):
+    errors = io.StringIO()
+    call_command("export_corpus", "Falls", "-o", tmp_path / "out.csv", stderr=errors)
+    assert "out.csv will hold corpus JSON; --format chooses another" in errors.getvalue()
+    assert json.loads((tmp_path / "out.csv").read_bytes())["format"] == "tdag-corpus"
+
+
 def test_an_unknown_project_is_refused_with_the_names_there_are(cast):
     with pytest.raises(CommandError, match=r"no project named “Fals”. The projects are: Falls"):
         call_command("export_corpus", "Fals")

@@ -15,6 +15,9 @@ from inference import Document as Value
 from inference import Labelling, Status, limits
 from inference.formats.findings import ReadOptions
 from inference.formats.sources import Source
+from inference.graph.draft import Note
+from inference.graph.order import Relation
+from inference.graph.pins import PairPin, Pins
 from tests.cast import TEXT, annotate
 from tests.inference.formats.corpora import CASE, FALL, written
 
@@ -66,6 +69,26 @@ def test_the_same_id_with_another_text_is_refused(cast):
     with pytest.raises(importing.RefusedImportError, match="the project has another text with the id “case-1”"):
         imported(cast.project, Value("new", "Fever."), CASE)
     assert ids(cast.project) == ["case-1"]
+
+
+def test_another_form_of_a_stored_text_adds_nothing_and_its_annotations_move_to_the_stored_one(cast):
+    stored, given = 'She said "no". She fell.', "She said “no”.\r\n\r\nShe\xa0fell.\r\n"
+    imported(cast.project, Value("a", stored))
+    pins = Pins(frozenset([18]), frozenset([22]), frozenset([PairPin(0, 18, Relation.BACKWARD)]))
+    kim = Labelling("kim", FALL.from_cuts(given, [18], [(1, 0)]), pins=pins, notes=(Note(22, "segment", "?"),))
+    plan = imported(cast.project, Value("a", given, {}, (kim,)))
+    assert (plan.additions, plan.known) == ("1 annotation", "1 document")
+    assert "other spacing or quotes" in plan.findings.warnings[0].message
+    assert Annotation.objects.values_list("document__text", "snapshot").get() == (
+        stored,
+        {
+            "segments": [[0, 14], [15, 24]],
+            "edges": [[1, 0]],
+            "pins": {"cuts": [15], "joins": [19], "pairs": [[0, 15, "backward"]]},
+            "notes": [{"offset": 19, "target": "segment", "text": "?"}],
+        },
+    )
+    assert imported(cast.project, Value("a", given, {}, (kim,))).additions == ""
 
 
 def test_annotations_join_a_known_document_and_count(cast):
@@ -155,7 +178,7 @@ def test_the_api_imports_in_one_step_or_says_why_not(cast, api):
 
 
 def test_a_text_pasted_twice_is_added_once(cast, api):
-    for text in ("Fever.\r\nRash.", "Fever.\nRash."):
+    for text in ("It’s\xa0over.\r\nRash.", "It's over.\nRash.\n"):
         assert api("POST", "import", cast.project.pk, {"text": text}).status_code == 200
     assert cast.project.documents.count() == 2
 

@@ -16,15 +16,18 @@ class Command(DatabaseCommand):
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("project", metavar="PROJECT", help="the project's name")
-        parser.add_argument("--format", choices=list(WRITE_FORMATS), default="json", help="default: json")
+        parser.add_argument("--format", choices=list(WRITE_FORMATS), help="default: json")
         parser.add_argument("--work", choices=exporting.Work.values, default="all", help="submitted includes gold")
         parser.add_argument("--closure", action="store_true", help="write every implied edge, not just the reduction")
         parser.add_argument("-o", "--output", metavar="PATH", type=Path, help="default: standard output")
 
     def handle(self, *args: Any, project: str, output: Path | None, **options: Any) -> None:
         source = project_named(project)
-        choice = exporting.Choice(options["format"], options["work"], options["closure"])
-        if output is None and WRITE_FORMATS[choice.format].suffix.endswith(".zip") and self.stdout.isatty():
+        choice = exporting.Choice(options["format"] or "json", options["work"], options["closure"])
+        suffix = WRITE_FORMATS[choice.format].suffix
+        if output and not options["format"] and output.suffix.lower() not in ("", suffix):
+            self.stderr.write(f"warning: {output} will hold corpus JSON; --format chooses another", self.style.WARNING)
+        if output is None and suffix.endswith(".zip") and self.stdout.isatty():
             raise InputError(f"The {choice.format} format is a zip. Name a file for it with -o.")
         with (
             exporting.export_corpus(project=source, choice=choice) as export,

@@ -70,6 +70,7 @@ def test_a_rule_of_hashes_and_a_markdown_heading_are_no_marks(documents):
         ("a.zip", b"PK\x03\x04 and no more", "damaged"),
         ("a.zip", b"Fever.", "damaged"),
         ("a.txt", b"", "empty"),
+        ("annotation.conf", b"[entities]", "no document"),
         ("a.txt", "Fever".encode("utf-16-le"), "another encoding"),
     ],
 )
@@ -95,9 +96,9 @@ def test_an_accented_name_in_a_zip_from_macos_is_read_as_typed(documents, zipped
 
 
 def test_other_files_in_a_zip_are_passed_over_with_a_warning(read, zipped):
-    findings = read({"a.zip": zipped({"a.txt": "Fever.", "clean.py": "pass"})})
+    findings = read({"a.zip": zipped({"a.txt": "Fever.", "clean.py": "pass", "README.md": "Notes."})})
     assert (list(findings.documents), findings.faults) == (["a"], [])
-    assert [warning.place for warning in findings.warnings] == ["a.zip/clean.py"]
+    assert [warning.place for warning in findings.warnings] == ["a.zip/clean.py", "a.zip/README.md"]
 
 
 def test_a_zip_in_a_zip_and_an_empty_zip_are_refused(faults, zipped):
@@ -106,9 +107,28 @@ def test_a_zip_in_a_zip_and_an_empty_zip_are_refused(faults, zipped):
 
 
 def test_the_same_id_with_another_text_names_both_files(faults):
-    assert faults({"a.txt": "Fever.", "a.text": "Cough."}) == [
-        "a.text: the id “a” is also used for another text, in a.txt"
+    assert faults({"a.txt": "No fever.", "a.text": "No cough."}) == [
+        "a.text: the id “a” is also used for another text, in a.txt; they differ from word 2"
     ]
+    assert faults({"a.txt": "No fever.", "a.text": "No fever. Cough."})[0].endswith("from word 3")
+
+
+def test_another_form_of_a_text_is_the_same_document_and_its_segments_move(documents):
+    [document] = documents({"a.txt": "It’s over.\nRest.\n", "a.text": "  It's\xa0over.\n\n#####\nRest."})
+    assert (document.text, document.labellings[0].annotation.segments) == ("It’s over.\nRest.\n", ((0, 10), (11, 16)))
+
+
+def test_a_dot_in_a_name_is_not_always_an_extension(documents, zipped):
+    files = {"Dr. Lee note": "Fever.", "note.2020.01": "Cough.", "v1.2 .txt": "Rash."}
+    for given in (files, {"a.zip": zipped(files)}):
+        assert [document.id for document in documents(given)] == ["Dr. Lee note", "note.2020.01", "v1.2"]
+
+
+@pytest.mark.parametrize(
+    "text", ['{"Help" she said}', "Fever, text, rash.", "Note ID\t7\tNote\tProgress\nFever.", "Text\nA"]
+)
+def test_a_text_that_begins_like_json_or_a_table_is_still_a_text(documents, text):
+    assert documents({"a.txt": text}) == [Document("a", text)]
 
 
 def test_the_library_raises_every_fault_at_once_or_logs_them(tmp_path, caplog):

@@ -1,13 +1,10 @@
-"""CSV, TSV, Excel and Word."""
+"""CSV, TSV and Excel."""
 
 import datetime
 import io
 
-import docx
 import openpyxl
 import pytest
-from docx.oxml import parse_xml
-from docx.oxml.ns import nsdecls
 
 from inference import Document
 
@@ -44,6 +41,15 @@ def workbook(**sheets):
         ("t.csv", f" ID , TEXT , ward\na, {CELL}, 3\nb, Cough. , \n"),
         ("t.csv", "Report\nFalls, by ward\n\n" + CSV),
         ("t.csv", "Notes,,\n,,\n" + CSV),
+        ("t.csv", "Report:,Falls,\nNote,confidential,\n" + CSV),
+        ("t.csv", "Exported by,Kim,on,Monday\n\n" + CSV),
+        ("t.csv", "Text\n" + CSV),
+        ("t.csv", CSV.replace("\nb,", "\n\ufeffid,text,ward\nb,")),
+        ("t.csv", CSV.replace("id,text", "NoteID,NoteText")),
+        ("t.csv", CSV.replace("id,text", "ROW_ID,Clinical note text")),
+        ("t.txt", f"id\ttext\tward\r\na\t{CELL}\t3\r\nb\tCough.\t\r\n".encode("utf-16")),
+        ("t.txt", CSV),
+        ("t", workbook(S=[["id", "text", "ward"], ["a", EXPECTED[0].text, 3], ["b", "Cough."]])),
         ("t.csv", f"id,text,ward,,\n\na,{CELL},3,,\n,,,,\nid,text,ward,,\nb,Cough.,,,\n\n"),
         (
             "t.xlsx",
@@ -91,6 +97,7 @@ def test_a_likely_text_column_is_taken_with_a_warning(read):
         ('id,text\na,"x\ny"\nb,Fever, rash\n', "t.csv, line 4: it has more cells than the header's 2"),
         ('id,text\na,x\nb,"Fever\nc,y\n', "t.csv: a quote in the row at line 3 is not closed"),
         ("id,text\na,\n", "t.csv, line 2: the text is empty"),
+        ("id,text\na,#NAME?\n", "t.csv, line 2: the text is #NAME?, an Excel error"),
         ("id,text\n,Fever\n", "t.csv, line 2: the id is empty"),
         ("id,text\na,x\na,y\n", "t.csv, line 3: the id “a” is also used for another text, in t.csv, line 2"),
     ],
@@ -98,6 +105,35 @@ def test_a_likely_text_column_is_taken_with_a_warning(read):
 def test_a_faulty_table_names_line_and_cause(faults, table, fault):
     [found] = faults({"t.csv": table})
     assert found.startswith(fault)
+
+
+@pytest.mark.parametrize("title", ["Report,Falls", "Report,Falls,"])
+def test_a_title_is_not_taken_for_the_header_of_a_table_without_ids(documents, title):
+    for name in ("text", "note"):
+        table = f"{title}\n{name},ward,bed\nFever.,3,1\n"
+        assert documents({"t.csv": table}) == [Document("t-1", "Fever.", {"ward": "3", "bed": "1"})]
+
+
+def test_a_chosen_column_is_found_under_any_title(documents):
+    table = "Made by\tKim\tin\tMay\nstory\tward\nFever.\t3\n"
+    assert documents({"t.tsv": table}, text_column="story") == [Document("t-1", "Fever.", {"ward": "3"})]
+
+
+@pytest.mark.parametrize(
+    ("table", "warning"),
+    [
+        ("id,text,ward\na,Fever\nthen rash,3\n", "t.csv, line 2 and 1 more: it has fewer cells than the header"),
+        ("text\n" + "a" * 32_767, "t.csv, line 2: the text has 32,767 characters, where Excel cuts"),
+        ("id,text,ward\na,Fever,3\na,Fever,4\n", "t.csv, line 3: the same document came earlier with other meta"),
+        ("id,text\na,Fever\nb,Fever\n", "t.csv, line 3: an earlier document has the same text under another id"),
+        ("text\nAccount ##### was billed.\n", "t.csv, line 2: each ##### is taken for a boundary"),
+        ("text\nЖар\n".encode("cp1251"), "t.csv: it is not Unicode, so it is read as windows-1252"),
+    ],
+    ids=lambda value: value[-20:],
+)
+def test_what_may_be_misread_is_warned_of(read, table, warning):
+    [found] = read({"t.csv": table}).grouped_warnings()
+    assert str(found).startswith(warning)
 
 
 def test_a_cell_may_hold_a_long_record(documents):
@@ -114,16 +150,12 @@ def test_every_sheet_with_a_text_column_is_read_and_cells_become_text(read):
     assert [warning.place for warning in findings.warnings] == ["t.xlsx, sheet “About”"]
 
 
-def test_word_text_includes_tables_and_accepts_tracked_changes(read):
-    document = docx.Document()
-    paragraph = document.add_paragraph("She had ")._p
-    paragraph.append(parse_xml(f"<w:del {nsdecls('w')}><w:r><w:tab/><w:delText>no</w:delText></w:r></w:del>"))
-    paragraph.append(parse_xml(f"<w:ins {nsdecls('w')}><w:r><w:t>fever.</w:t></w:r></w:ins>"))
-    document.add_table(1, 1).cell(0, 0).text = "38\t°C"
-    document.add_paragraph("It\npassed.")
-    findings = read({"a.DOCX": saved(document)})
-    assert list(findings.documents.values()) == [Document("a", "She had fever.\n38\t°C\nIt\npassed.")]
-    assert "tracked changes" in findings.warnings[0].message
+def test_a_hidden_sheet_is_left_out_with_a_warning(read):
+    book = openpyxl.load_workbook(io.BytesIO(workbook(Seen=[["text"], ["Fever."]], Hidden=[["text"], ["Cough."]])))
+    book["Hidden"].sheet_state = "hidden"
+    findings = read({"t.xlsx": saved(book)})
+    assert [document.text for document in findings.documents.values()] == ["Fever."]
+    assert [str(warning) for warning in findings.warnings] == ["t.xlsx: its hidden sheets are ignored"]
 
 
 @pytest.mark.parametrize("name", ["a.docx", "a.xlsx"])

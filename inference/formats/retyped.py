@@ -1,0 +1,49 @@
+"""Texts that differ only in how they were typed or saved: in white space, and in straight or curly quotes."""
+
+import re
+from bisect import bisect_left
+from dataclasses import replace
+from itertools import zip_longest
+
+from inference.corpus import Document, Labelling
+from inference.graph.annotation import Annotation
+from inference.graph.pins import PairPin, Pins
+
+_STRAIGHT = str.maketrans("‘’‚“”„", "'''\"\"\"")
+
+
+def wording(text: str) -> str:
+    """What all such forms of a text have in common.
+
+    >>> wording("It\\u2019s\\xa038 °C.\\r\\n")
+    "It's 38 °C."
+    """
+    return " ".join(text.translate(_STRAIGHT).split())
+
+
+def difference(one: str, other: str) -> str:
+    """Where the wording of two texts parts, or "" if it does not. It quotes neither: a message may be logged."""
+    pairs = zip_longest(wording(one).split(), wording(other).split()) if one != other else ()
+    first = next((number for number, (mine, theirs) in enumerate(pairs, 1) if mine != theirs), None)
+    return f"they differ from word {first:,}" if first else ""
+
+
+def retyped(document: Document, text: str) -> Document:
+    """The document with another form of its text, and every offset moved to the same character there."""
+    if text == document.text:
+        return document
+    old, new = ([found.start() for found in re.finditer(r"\S", form)] for form in (document.text, text))
+
+    def move(offset: int) -> int:
+        return new[min(bisect_left(old, offset), len(new) - 1)]
+
+    def moved(labelling: Labelling) -> Labelling:
+        annotation, pins = labelling.annotation, labelling.pins
+        annotation = Annotation.from_cuts(text, map(move, annotation.cuts), annotation.edges)
+        pairs = frozenset(PairPin(move(pin.first), move(pin.second), pin.relation) for pin in pins.pairs)
+        pins = Pins(frozenset(map(move, pins.cuts)), frozenset(map(move, pins.joins)), pairs)
+        notes = tuple(note._replace(offset=move(note.offset)) for note in labelling.notes)
+        return replace(labelling, annotation=annotation, pins=pins.true_of(annotation), notes=notes)
+
+    candidates = None if document.candidates is None else tuple(sorted(set(map(move, document.candidates))))
+    return replace(document, text=text, labellings=tuple(map(moved, document.labellings)), candidates=candidates)
