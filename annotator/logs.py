@@ -14,7 +14,7 @@ class DiscreetFormatter(logging.Formatter):
             # The route, such as "join/<str:secret>/", stands for the path.
             route = f"/{request.resolver_match.route}" if request.resolver_match else "(no route)"
             record.msg, record.args = f"{request.method} {route} gave {getattr(record, 'status_code', '?')}", ()
-        elif record.name == "_granian" and "Traceback" in (text := record.getMessage()):
+        elif record.name.startswith("_granian") and "Traceback" in (text := record.getMessage()):
             # granian passes a traceback as text, whose last lines are the exception's message.
             frames = [line for line in text.splitlines() if line.startswith('  File "')]
             record.msg, record.args = "\n".join(["A response broke off:", *frames]), ()

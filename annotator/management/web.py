@@ -89,7 +89,7 @@ def serve(listener: Listener, processes: int, on_ready: Callable[[], None]) -> N
         workers=processes,
         blocking_threads=THREADS,
         respawn_failed_workers=True,
-        workers_kill_timeout=3,
+        workers_kill_timeout=2,
         log_level=LogLevels.error,
         log_dictconfig={**settings.LOGGING, "loggers": {"_granian": {}}},
     )

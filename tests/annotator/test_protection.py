@@ -125,3 +125,10 @@ def test_too_many_files_are_refused_with_advice(cast, signed_in, settings):
     files = [SimpleUploadedFile(f"{number}.txt", b"She fell.") for number in range(3)]
     response = signed_in(cast.manager).post(reverse("import", args=[cast.project.pk]), {"files": files})
     assert (response.status_code, "as a zip" in response.text) == (400, True)
+
+
+def test_the_log_of_a_download_that_broke_off_holds_no_text():
+    # As granian logs it.
+    message = f'Application callable raised an exception\nTraceback:\n  File "a.py", line 3, in b\nValueError: {TEXT}'
+    log = DiscreetFormatter().format(logging.makeLogRecord({"name": "_granian.utils", "msg": message}))
+    assert log == 'A response broke off:\n  File "a.py", line 3, in b'
