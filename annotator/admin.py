@@ -16,7 +16,7 @@ from django.urls import reverse, reverse_lazy
 from django.utils.decorators import method_decorator
 
 from annotator.models import Annotation, Document, Edit, Kind, Membership, Project, Role, Token, User
-from annotator.services import access, documents, members, progress, projects, work
+from annotator.services import access, documents, members, projects, work
 from inference.errors import InputError
 
 # What a deletion takes with it: rows, counts, permissions that are lacking, and rows that forbid it.
@@ -58,6 +58,20 @@ class LargeTable(admin.ModelAdmin):
 
     def has_change_permission(self, request: HttpRequest, obj: Model | None = None) -> bool:
         return False
+
+
+class WorkTable(LargeTable):
+    """Its `search_fields` lead to a document and to a person."""
+
+    search_help_text = "A document's id or an annotator's name, in full."
+
+    def get_search_results(self, request: HttpRequest, queryset: Any, search_term: str) -> tuple[Any, bool]:
+        """By subqueries, which can use the indexes that a search across joins cannot."""
+        if term := search_term.strip():
+            document, person = self.search_fields
+            on = Q((f"{document}__in", Document.objects.filter(external_id=term)))
+            queryset = queryset.filter(on | Q((f"{person}__in", User.objects.filter(username=term))))
+        return queryset, False
 
 
 @admin.register(User, site=site)
@@ -155,19 +169,11 @@ class DocumentAdmin(LargeTable):
 
 
 @admin.register(Annotation, site=site)
-class AnnotationAdmin(LargeTable):
+class AnnotationAdmin(WorkTable):
     list_display = ["id", "document", "annotator", "kind", "layers", "status", "updated"]
     list_filter = ["project", "kind", "status"]
-    search_fields = ["document__external_id", "annotator__username"]
-    search_help_text = "A document's id or an annotator's name, in full."
+    search_fields = ["document", "annotator"]
     actions = ["reopen"]
-
-    def get_search_results(self, request: HttpRequest, queryset: Any, search_term: str) -> tuple[Any, bool]:
-        """By subqueries, which can use the indexes that a search across joins cannot."""
-        if term := search_term.strip():
-            on, by = Document.objects.filter(external_id=term), User.objects.filter(username=term)
-            queryset = queryset.filter(Q(document__in=on) | Q(annotator__in=by))
-        return queryset, False
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Annotation]:
         return super().get_queryset(request).defer("snapshot").prefetch_related("document", "annotator")
@@ -181,8 +187,7 @@ class AnnotationAdmin(LargeTable):
         return not is_kept and super().has_delete_permission(request, obj)
 
     def delete_model(self, request: HttpRequest, obj: Annotation) -> None:
-        obj.delete()
-        progress.recount(Document.objects.filter(pk=obj.document_id))
+        work.delete(annotation=obj)
 
     @admin.action(description="Reopen selected annotations")
     def reopen(self, request: HttpRequest, queryset: QuerySet[Annotation]) -> None:
@@ -197,9 +202,9 @@ class AnnotationAdmin(LargeTable):
 
 
 @admin.register(Edit, site=site)
-class EditAdmin(LargeTable):
+class EditAdmin(WorkTable):
     list_display = ["__str__", "annotation", "user", "created"]
-    search_fields = ["=annotation__document__external_id", "=user__username"]
+    search_fields = ["annotation__document", "user"]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Edit]:
         return super().get_queryset(request).prefetch_related("annotation__document", "annotation__annotator", "user")

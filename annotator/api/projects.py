@@ -12,8 +12,9 @@ from rest_framework.views import APIView
 
 from annotator.api.bodies import checked
 from annotator.api.errors import ErrorSerializer
+from annotator.api.jobs import JobSerializer
 from annotator.models import Project, Role
-from annotator.services import access, dashboard, documents, progress, projects
+from annotator.services import access, corpus_figures, dashboard, documents, progress, projects
 
 CONFIRM = OpenApiParameter("confirm", str, description="Without it, 409 says what would be deleted.")
 
@@ -24,20 +25,30 @@ class ProjectSerializer(serializers.ModelSerializer[Project]):
         fields = ["id", *projects.SETTINGS, "guidelines", "created"]
 
 
-class EffortSerializer(serializers.Serializer[Any]):
+class MeansSerializer(serializers.Serializer[Any]):
+    timed = serializers.IntegerField(help_text="The annotations submitted here, over which the means are taken.")
+    mean_seconds = serializers.FloatField(allow_null=True)
+    mean_edits = serializers.FloatField(allow_null=True)
+
+
+class AnnotatorEffortSerializer(MeansSerializer):
     annotator = serializers.CharField()
     submitted = serializers.IntegerField()
     unfinished = serializers.IntegerField()
     skipped = serializers.IntegerField()
     active_seconds = serializers.FloatField()
     edits = serializers.IntegerField()
-    seconds_per_document = serializers.FloatField(allow_null=True)
-    edits_per_document = serializers.FloatField(allow_null=True)
+
+
+class TaskEffortSerializer(MeansSerializer):
+    layers = serializers.CharField()
+    assisted = serializers.BooleanField(allow_null=True)
 
 
 class ProgressSerializer(serializers.Serializer[Any]):
     documents = serializers.DictField(child=serializers.IntegerField(), help_text="How many are in each state.")
-    annotators = EffortSerializer(many=True)
+    annotators = AnnotatorEffortSerializer(many=True)
+    tasks = TaskEffortSerializer(many=True)
 
 
 class Projects(generics.ListAPIView[Project]):
@@ -82,15 +93,25 @@ class ProjectDetail(APIView):
 class Progress(APIView):
     @extend_schema(responses=ProgressSerializer)
     def get(self, request: Request, project_id: int) -> Response:
-        """Documents by state, and each annotator's effort. An annotator gets their own effort alone."""
+        """Documents by state, and effort by annotator and by task. An annotator gets their own effort alone."""
         project, user = access.get_project(request.user, project_id), access.signed_in(request.user)
         states = progress.count_states(project) if access.has_role(user, project, Role.ADJUDICATOR) else {}
-        figures = {"documents": states, "annotators": dashboard.effort(project=project, user=user)}
+        figures = {"documents": states, **dashboard.effort(project=project, user=user)._asdict()}
         return Response(ProgressSerializer(figures).data)
+
+
+class Describe(APIView):
+    @extend_schema(request=None, responses={202: JobSerializer})
+    def post(self, request: Request, project_id: int) -> Response:
+        """Count the finished work's sentences, segments, boundaries and relations. The job's result has `counts`."""
+        project = access.get_project(request.user, project_id, Role.MANAGER)
+        job = corpus_figures.start(project=project, user=access.signed_in(request.user))
+        return Response(JobSerializer(job).data, 202)
 
 
 urlpatterns = [
     path("projects/", Projects.as_view(), name="projects"),
     path("projects/<int:project_id>/", ProjectDetail.as_view(), name="project"),
     path("projects/<int:project_id>/progress/", Progress.as_view(), name="progress"),
+    path("projects/<int:project_id>/describe/", Describe.as_view(), name="describe"),
 ]

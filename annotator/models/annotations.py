@@ -24,7 +24,7 @@ class AnnotationQuerySet(models.QuerySet["Annotation"]):
         return self.filter(status=Annotation.Status.SUBMITTED).exclude(kind=Kind.PROPOSAL)
 
     def unfinished(self) -> Self:
-        return self.filter(status__in=[Annotation.Status.ASSIGNED, Annotation.Status.DRAFT])
+        return self.filter(status__in=Annotation.UNFINISHED)
 
 
 class Annotation(models.Model):
@@ -33,6 +33,8 @@ class Annotation(models.Model):
         DRAFT = "draft"
         SUBMITTED = "submitted"
         SKIPPED = "skipped"
+
+    UNFINISHED = (Status.ASSIGNED, Status.DRAFT)
 
     # The document's project again: reports read many annotations and no texts.
     project = models.ForeignKey(Project, models.CASCADE, related_name="annotations")
@@ -68,7 +70,7 @@ class Annotation(models.Model):
         ]
         indexes = [
             models.Index(
-                fields=["project", "annotator", "kind", "status", "active_seconds", "edit_count"],
+                fields=["project", "annotator", "kind", "status", "layers", "assisted", "active_seconds", "edit_count"],
                 name="effort_without_snapshots",
             )
         ]

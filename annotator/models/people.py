@@ -16,6 +16,11 @@ class User(AbstractUser):
         error_messages={"unique": "That name is taken."},
     )
 
+    @classmethod
+    def normalize_username(cls, username: str) -> str:
+        """Django would store “m²” as “m2”, and the name as it was typed would then not sign in."""
+        return username
+
     @property
     def can_sign_in(self) -> bool:
         return self.is_active and self.has_usable_password()

@@ -60,13 +60,23 @@ class Project(models.Model):
     )
     queue_order = models.CharField("hand out documents", max_length=20, choices=QueueOrder, default=QueueOrder.IMPORTED)
     retrain_every = models.PositiveSmallIntegerField(
-        default=0, help_text="Train a new model each time this many more documents are finished. 0 means never."
+        default=0, help_text="Train a new model each time work is submitted on this many documents. 0 means never."
     )
     active_model = models.ForeignKey("TrainedModel", models.SET_NULL, null=True, blank=True, related_name="+")
     created = models.DateTimeField(auto_now_add=True)
 
     def __str__(self) -> str:
         return self.name
+
+    @property
+    def most_annotators(self) -> int:
+        """How many people it takes to finish every document."""
+        return max(self.annotators_per_document, 2 if self.double_share else 1)
+
+    def lock(self) -> None:
+        """Until the transaction ends, let nobody else change its places or models; and see which is in use now."""
+        now = Project.objects.select_for_update(no_key=True).only("active_model").get(pk=self.pk)
+        self.active_model_id = now.active_model_id
 
 
 class Membership(models.Model):

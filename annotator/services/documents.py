@@ -8,7 +8,7 @@ from django.db.models import Prefetch, Q, QuerySet, TextChoices
 from django.db.models.functions import Left
 
 from annotator.models import Annotation, Document, Edit, Kind, Project, Role, User
-from annotator.services import access, progress, work
+from annotator.services import access, places, progress
 from annotator.services.errors import ConflictError
 
 
@@ -20,8 +20,8 @@ class OwnState(TextChoices):
     SUBMITTED = "submitted", "Mine, submitted"
 
 
-SKIPPED = "skipped"
-FILTERS = [*OwnState.choices, *progress.State.choices, (SKIPPED, "Skipped by someone")]
+SKIPPED, HELD_UP = "skipped", "held-up"
+FILTERS = [*OwnState.choices, *progress.State.choices, (SKIPPED, "Skipped by someone"), (HELD_UP, "Held up")]
 
 
 def filters_for(*, project: Project, user: User) -> list[tuple[str, Any]]:
@@ -32,12 +32,13 @@ def find(*, project: Project, user: User, search: str = "", show: str = "", anno
     """Documents in the order they were added. `show` is one of `filters_for`."""
     if show and show not in dict(filters_for(project=project, user=user)):
         raise PermissionDenied("Only adjudicators and managers see how far others have come.")
-    documents = (
-        work.open_to(project=project, user=user) if show == OwnState.AVAILABLE else progress.with_progress(project)
-    )
+    if show == OwnState.AVAILABLE:
+        documents = places.open_to(project=project, user=user)
+    else:
+        documents = places.held_up(project) if show == HELD_UP else progress.with_progress(project)
     visible = access.annotations_visible(user, project).filter(kind=Kind.WORK)
     wanted = {
-        OwnState.UNFINISHED: work.unfinished(project=project, user=user),
+        OwnState.UNFINISHED: places.unfinished(project=project, user=user),
         OwnState.SUBMITTED: visible.filter(annotator=user, status=Annotation.Status.SUBMITTED),
         SKIPPED: visible.filter(status=Annotation.Status.SKIPPED),
     }
@@ -70,7 +71,7 @@ def losses(*, project: Project, document: Document | None = None) -> dict[str, i
         "logged edits": Edit.objects.filter(annotation__in=annotations).count(),
     }
     if document is None:
-        counts["trained models"] = project.versions.count()
+        counts["trained models"] = project.versions.filter(removed=False).count()
     return counts
 
 
@@ -83,4 +84,9 @@ def require_confirmation(*, project: Project, document: Document | None = None, 
 
 
 def delete_documents(*, project: Project, ids: Collection[int]) -> None:
-    project.documents.filter(pk__in=ids).only("pk").delete()
+    doomed = project.documents.filter(pk__in=ids)
+    with places.turn(project):
+        # An adjudication or an edit that is being stored goes first, and is then deleted with the rest.
+        progress.lock(doomed)
+        list(project.annotations.filter(document__in=ids).select_for_update().values_list("pk"))
+        doomed.only("pk").delete()

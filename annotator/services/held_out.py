@@ -1,13 +1,13 @@
 """Which finished documents a model may learn from, and which are held out to score it."""
 
-from collections import defaultdict
 from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
 from django.db import transaction
-from django.db.models import Max, Q
+from django.db.models import Max
 
-from annotator.models import Annotation, Project, Split
+from annotator.models import Project, Split
+from annotator.services import finished_work
 from inference import corpus
 
 TRAINED_PER_HELD_OUT = 3
@@ -19,11 +19,6 @@ MOST_DOCUMENTS = 2_000
 class Sides(NamedTuple):
     training: list[corpus.Document]
     held_out: list[corpus.Document]
-
-
-def count_finished(project: Project) -> int:
-    """Documents with gold or submitted work."""
-    return project.documents.filter(Q(submitted__gt=0) | Q(settled=True) | Q(has_gold=True)).count()
 
 
 def split(project: Project, *, seen: Collection[str]) -> Sides:
@@ -43,7 +38,7 @@ def split(project: Project, *, seen: Collection[str]) -> Sides:
 
 @transaction.atomic
 def _assign(project: Project, fingerprints: Iterable[str], seen: Collection[str]) -> dict[str, bool]:
-    Project.objects.select_for_update(no_key=True).get(pk=project.pk)
+    project.lock()
     sides = dict(Split.objects.filter(project=project).values_list("fingerprint", "held_out"))
     present = [sides[fingerprint] for fingerprint in fingerprints if fingerprint in sides]
     held, trained = present.count(True), present.count(False)
@@ -58,13 +53,6 @@ def _assign(project: Project, fingerprints: Iterable[str], seen: Collection[str]
 
 
 def _finished_documents(project: Project) -> list[corpus.Document]:
-    finished = project.annotations.finished()
-    latest = finished.values("document").annotate(last=Max("updated")).order_by("-last", "-document")
-    ids = list(latest.values_list("document", flat=True)[:MOST_DOCUMENTS])
-    by_document: defaultdict[int, list[Annotation]] = defaultdict(list)
-    for annotation in finished.filter(document__in=ids).select_related("document", "annotator").order_by("pk"):
-        by_document[annotation.document_id].append(annotation)
-    return [
-        annotations[0].document.to_value(annotation.to_labelling() for annotation in annotations)
-        for _, annotations in sorted(by_document.items())
-    ]
+    finished = project.annotations.finished().values("document").annotate(last=Max("updated"))
+    ids = finished.order_by("-last", "-document").values_list("document", flat=True)[:MOST_DOCUMENTS]
+    return list(finished_work.values(sorted(ids)))

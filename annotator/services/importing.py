@@ -7,7 +7,7 @@ from typing import Any
 from django.db import IntegrityError, transaction
 
 from annotator.models import Annotation, Document, Project, User
-from annotator.services import people, progress, projects, proposals
+from annotator.services import people, progress, projects, proposals, settling
 from annotator.services.bulk import PreparedRows
 from annotator.services.errors import ConflictError
 from annotator.services.import_plan import Plan, make_plan
@@ -59,7 +59,9 @@ def carry_out(*, project: Project, plan: Plan, skip_invalid: bool) -> None:
             _insert_annotations(project, plan, annotations)
     except (IntegrityError, KeyError):
         raise ConflictError("The project changed during the import, so nothing was imported. Try again.") from None
-    proposals.after_import(project=Project.objects.get(pk=project.pk))
+    stored = Project.objects.get(pk=project.pk)
+    settling.settle_project(project=stored)
+    proposals.after_import(project=stored)
 
 
 def outcome(plan: Plan) -> dict[str, Any]:

@@ -51,12 +51,15 @@ def open_invitations(project: Project) -> QuerySet[Link]:
 
 
 def withdraw(*, project: Project, link_id: int) -> None:
-    project.invitations.filter(pk=link_id).delete()
+    if not project.invitations.filter(pk=link_id).delete()[0]:
+        raise ConflictError("This invitation is not open. If it has been used, look for its holder among the members.")
 
 
 def password_link(*, user: User, issuer: User) -> tuple[Link, str]:
     if not can_reset_password(issuer=issuer, user=user):
         raise PermissionDenied(f"{user} has access that you do not manage, so a site admin must make this link.")
+    if not user.is_active:
+        raise ConflictError(f"{user}’s account is switched off. A site admin must first make it active again.")
     Link.objects.filter(user=user).delete()
     return _issue(Purpose.PASSWORD, user=user, issuer=issuer)
 

@@ -1,5 +1,6 @@
 """How far each document has come. Counters on the document spare lists and queues from reading annotations."""
 
+from django.db import connection, transaction
 from django.db.models import Case, Count, Exists, F, OuterRef, Q, QuerySet, Subquery, TextChoices, Value, When
 from django.db.models.expressions import Combinable
 from django.db.models.functions import Coalesce
@@ -16,6 +17,13 @@ class State(TextChoices):
     GOLD = "gold", "Gold"
 
 
+def lock(documents: QuerySet[Document]) -> None:
+    """Wait for whoever is changing the documents' work, so that the next query sees it. SQLite has one writer."""
+    if connection.features.has_select_for_update:
+        list(documents.select_for_update(no_key=True).order_by("pk").values_list("pk"))
+
+
+@transaction.atomic(savepoint=False)
 def recount(documents: QuerySet[Document]) -> None:
     """Bring the counters in line. Once segments are settled, only work on the order counts."""
     own = Annotation.objects.filter(document=OuterRef("pk"))
@@ -27,6 +35,7 @@ def recount(documents: QuerySet[Document]) -> None:
         ordering = annotations.filter(layers=Layers.ORDER)
         return Case(When(settled, then=_count(ordering)), default=_count(annotations))
 
+    lock(documents)
     documents.update(
         settled=settled,
         has_gold=Exists(gold.exclude(layers=Layers.SEGMENTS)),

@@ -5,8 +5,8 @@ from typing import Any
 from django.core.exceptions import ValidationError
 from django.db import transaction
 
-from annotator.models import Project, Role, User
-from annotator.services import documents, guidelines, proposals, work
+from annotator.models import Kind, Project, Role, User
+from annotator.services import documents, guidelines, proposals, settling
 from annotator.services.errors import ConflictError
 from inference.errors import InputError
 
@@ -37,14 +37,16 @@ def create_project(*, name: str, manager: User | None = None, **settings: Any) -
 def update_project(*, project_id: int, **settings: Any) -> Project:
     project = Project.objects.get(pk=project_id)
     changed = {name for name, value in settings.items() if getattr(project, name) != value}
-    if "protocol" in changed and (unfinished := project.annotations.unfinished().count()):
-        raise ConflictError(f"The protocol cannot change while work is unfinished. Unfinished now: {unfinished}.")
+    if "protocol" in changed and (unfinished := project.annotations.filter(kind=Kind.WORK).unfinished().count()):
+        raise ConflictError(
+            f"The protocol cannot change while work is unfinished ({unfinished:,} now). Wait, or take that work back."
+        )
     for name in changed:
         setattr(project, name, settings[name])
     _check(project)
     project.save(update_fields=changed)
     if changed & {"annotators_per_document", "double_share"}:
-        work.settle_unanimous(project=project)
+        settling.settle_project(project=project)
     if "queue_order" in changed:
         proposals.after_import(project=project)
     return project

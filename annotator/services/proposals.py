@@ -59,12 +59,13 @@ def candidates_of(document: Document) -> tuple[int, ...]:
     return tuple(document.candidates)
 
 
-def starting_point(*, document: Document, settled: Annotation | None, assisted: bool) -> tuple[Draft, Origin]:
+def starting_point(
+    *, document: Document, layers: Layers, settled: Annotation | None, assisted: bool
+) -> tuple[Draft, Origin]:
     """What new work begins from. It may run the model, so call it outside a write transaction."""
-    layers = Layers.ORDER if settled else document.stage
     candidates_of(document)
     imported = _imported(document, settled)
-    if offer := assisted and _offer(document, settled, imported):
+    if offer := assisted and _offer(document, layers, settled, imported):
         annotation = offer.annotation.with_edges(()) if layers == Layers.SEGMENTS else offer.annotation
         return Draft(annotation), Origin(layers, True, offer.maker, _fingerprint(annotation))
     if settled:
@@ -142,9 +143,9 @@ def _imported(document: Document, settled: Annotation | None) -> Labelling | Non
     return None if labelling and settled and settled.segments != labelling.annotation.segments else labelling
 
 
-def _offer(document: Document, settled: Annotation | None, imported: Labelling | None) -> _Offer | None:
+def _offer(document: Document, layers: Layers, settled: Annotation | None, imported: Labelling | None) -> _Offer | None:
     """An imported proposal goes before the model's. Where it has only segments, the model orders them."""
-    if imported and (imported.origin.layers != Layers.SEGMENTS or document.stage == Layers.SEGMENTS):
+    if imported and (imported.origin.layers != Layers.SEGMENTS or layers == Layers.SEGMENTS):
         return _Offer(imported.annotation, imported.origin.model or imported.annotator)
     try:
         model = model_for(document.project, document)

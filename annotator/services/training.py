@@ -9,7 +9,7 @@ from django.db import transaction
 from django.urls import reverse
 
 from annotator.models import Job, Project, TrainedModel, User
-from annotator.services import held_out, jobs, model_files, proposals, trials, versions
+from annotator.services import finished_work, held_out, jobs, model_files, proposals, trials, versions
 from annotator.services.errors import ConflictError
 from inference.errors import InputError
 from inference.limits import MAX_UPLOAD_BYTES
@@ -33,7 +33,7 @@ def overview(project: Project) -> Overview:
     return Overview(
         project.active_model_id,
         fault,
-        held_out.count_finished(project),
+        finished_work.documents(project).count(),
         None if fault else proposals.awaiting_proposals(project).count(),
         jobs.unfinished(project, train).first(),
         jobs.unfinished(project, proposals.propose_batch).exists(),
@@ -42,7 +42,7 @@ def overview(project: Project) -> Overview:
 
 @transaction.atomic
 def start(*, project: Project, user: User | None) -> Job:
-    versions.lock(project)
+    project.lock()
     if under_way := jobs.unfinished(project, train).first():
         raise ConflictError("A model is being trained already.", details={"job": under_way.pk})
     if not project.annotations.finished().exists():

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from django.db import transaction
 
 from annotator.models import Project, TrainedModel
-from annotator.services import model_files, proposals, versions
+from annotator.services import model_files, proposals
 from inference import corpus
 from inference.errors import InputError
 
@@ -16,6 +16,8 @@ if TYPE_CHECKING:
 
 FIGURES = ("overall", "boundary_f", "pair_accuracy")
 EARLIER_VERSIONS_ON_THE_CURVE = 6
+# Ten finished documents hold out this many. A win on fewer is too likely to be luck to act on unasked.
+FEWEST_HELD_OUT = 3
 
 Scores = dict[str, float | None]
 
@@ -33,7 +35,8 @@ class Trial(NamedTuple):
     @property
     def is_won(self) -> bool:
         ours, theirs = (scores["overall"] if scores else None for scores in (self.scores, self.rival_scores))
-        return not self.rival_works or (ours is not None and theirs is not None and ours >= theirs)
+        is_no_worse = ours is not None and theirs is not None and ours >= theirs
+        return not self.rival_works or (is_no_worse and self.documents >= FEWEST_HELD_OUT)
 
 
 def usable(candidates: Iterable[TrainedModel | None]) -> dict[TrainedModel | None, "Model"]:
@@ -81,7 +84,7 @@ def hold(
 def conclude(version: TrainedModel, trial: Trial) -> str:
     """Record the trial, let the version take over if it won, and say what happened."""
     project = version.project
-    versions.lock(project)
+    project.lock()
     version.refresh_from_db(fields=["removed"])
     undisturbed = project.active_model == trial.rival and not version.removed
     version.took_over = trial.is_won and undisturbed
@@ -114,6 +117,11 @@ def _verdict(version: TrainedModel, trial: Trial, undisturbed: bool) -> str:
             "Finish more documents and train again, or choose it on the models page."
         )
     outcome = "It is now in use." if version.took_over else f"That is worse, so {rival} stays in use."
+    if trial.documents < FEWEST_HELD_OUT:
+        outcome = (
+            f"It takes {FEWEST_HELD_OUT} to decide, so {rival} stays in use. "
+            "Finish more documents and train again, or choose it on the models page."
+        )
     return (
         f"On {trial.documents:,} held-out document{'s' * (trial.documents != 1)}, {version} scored "
         f"{trial.scores['overall']:.2f} and {rival} {trial.rival_scores['overall']:.2f}. {outcome}"

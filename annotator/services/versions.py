@@ -26,7 +26,7 @@ def add(*, project: Project, user: User | None, model: "Model", source: TrainedM
     data = model.to_bytes()
     digest = model_files.digest_of(data)
     with transaction.atomic():
-        lock(project)
+        project.lock()
         if same := project.versions.filter(digest=digest, removed=False).first():
             raise ConflictError(f"This model is here already, as {same}.")
         version = project.versions.create(
@@ -47,7 +47,7 @@ def use(*, project: Project, version: TrainedModel | None) -> None:
     if version and not version.removed:
         model_files.load(version)
     with transaction.atomic():
-        lock(project)
+        project.lock()
         if version and not project.versions.filter(pk=version.pk, removed=False).exists():
             raise ConflictError(f"This project does not have {version}: it has been removed.")
         project.active_model = version
@@ -58,7 +58,7 @@ def use(*, project: Project, version: TrainedModel | None) -> None:
 @transaction.atomic
 def remove(*, version: TrainedModel) -> None:
     """Delete the file. The version's number and scores stay on record."""
-    lock(version.project)
+    version.project.lock()
     if version.project.active_model_id == version.pk:
         raise ConflictError(f"The project is using {version}. Choose another model first.")
     ModelFile.objects.filter(version=version).delete()
@@ -73,8 +73,3 @@ def download(version: TrainedModel) -> tuple[str, bytes]:
     except InputError as error:
         raise InputError(f"Version {version.number} cannot be downloaded: {error}.") from error
     return f"{slugify(version.project.name) or 'project'}-version-{version.number}.tdag-model", data
-
-
-def lock(project: Project) -> None:
-    """Until the transaction ends, let nobody else change the project's models; and see which one is in use now."""
-    project.active_model_id = Project.objects.select_for_update(no_key=True).get(pk=project.pk).active_model_id

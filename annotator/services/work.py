@@ -1,4 +1,4 @@
-"""Handing out documents, and the life of an annotation: begun, submitted, skipped, reopened."""
+"""The life of an annotation: taken, begun, submitted, skipped, reopened."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -6,27 +6,27 @@ from typing import Any
 
 from django.core.exceptions import PermissionDenied
 from django.db import transaction
-from django.db.models import Exists, F, OuterRef, QuerySet
+from django.db.models import F
 from django.utils import timezone
 
 from annotator.models import Annotation, Document, Kind, Project, QueueOrder, Role, User
-from annotator.services import access, progress, proposals, training
+from annotator.services import access, places, progress, proposals, settling, training
 from annotator.services.errors import ConflictError
 from inference.corpus import Layers
 from inference.errors import InputError
-from inference.graph.draft import Draft
+from inference.graph.annotation import Annotation as Graph
 
 Status = Annotation.Status
 
 
 def next_document(*, project: Project, user: User) -> Annotation | None:
     """The person's oldest unfinished work, or else a place on a document that needs one."""
-    with _turn(project):
-        annotation = unfinished(project=project, user=user).first()
+    with places.turn(project):
+        annotation = places.unfinished(project=project, user=user).first()
         if annotation is None:
             doubtful = [F("uncertainty").desc(nulls_last=True)] if project.queue_order == QueueOrder.DOUBTFUL else []
-            chosen = open_to(project=project, user=user).order_by(*doubtful, "pk").values_list("pk", flat=True).first()
-            if chosen is None:
+            free = places.open_to(project=project, user=user).order_by(*doubtful, "pk")
+            if (chosen := free.values_list("pk", flat=True).first()) is None:
                 return None
             annotation = _take(project.documents.get(pk=chosen), user)
     return _begin(annotation)
@@ -34,9 +34,9 @@ def next_document(*, project: Project, user: User) -> Annotation | None:
 
 def start(*, document: Document, user: User) -> Annotation:
     """The person's work on one document, taking a place on it if need be. A manager may exceed the places."""
-    with _turn(document.project):
+    with places.turn(document.project):
         document.refresh_from_db(fields=["settled"])
-        annotation = _work_on(document, user)
+        annotation = places.held_by(document=document, user=user)
         if annotation is None:
             if not can_start(document=document, user=user):
                 raise ConflictError(f"{document} has all the annotators it needs. A manager can still assign it.")
@@ -45,26 +45,32 @@ def start(*, document: Document, user: User) -> Annotation:
 
 
 def can_start(*, document: Document, user: User) -> bool:
-    if _work_on(document, user):
+    if places.held_by(document=document, user=user):
         return False
-    return _has_place(document) or access.has_role(user, document.project, Role.MANAGER)
+    return places.has_place(document) or access.has_role(user, document.project, Role.MANAGER)
 
 
 def assign(*, document: Document, name: str) -> Annotation:
-    """Put a document in a member's queue, however many annotators it has."""
-    user = User.objects.filter(username=name, memberships__project=document.project).first()
-    if user is None:
-        raise InputError(f"No member of {document.project} is called “{name}”.")
-    with _turn(document.project):
+    """Put a document in a member's queue, however many annotators it has. Work that they skipped returns to them."""
+    with places.turn(document.project):
+        user = User.objects.filter(username=name, memberships__project=document.project).first()
+        if user is None:
+            raise InputError(f"No member of {document.project} is called “{name}”.")
         document.refresh_from_db(fields=["settled"])
-        if _work_on(document, user):
-            raise ConflictError(f"{user} has had {document} already. Reopen that work instead.")
-        return _take(document, user)
+        annotation = places.held_by(document=document, user=user)
+        if annotation is None:
+            return _take(document, user)
+        if annotation.status == Status.SUBMITTED:
+            raise ConflictError(f"{user} has submitted {document} already. Reopen that work instead.")
+        if annotation.status != Status.SKIPPED:
+            raise ConflictError(f"{user} has {document} already.")
+        _return_to_author(annotation)
+        return annotation
 
 
 def submit(*, annotation: Annotation, version: int) -> Annotation:
     """Finish the work, provided that it is still as its author last saw it. Repeating the request does no harm."""
-    with _turn(annotation.project, annotation):
+    with _changing(annotation):
         if annotation.status == Status.SUBMITTED and annotation.version == version + 1:
             return annotation
         if annotation.status != Status.DRAFT:
@@ -72,8 +78,6 @@ def submit(*, annotation: Annotation, version: int) -> Annotation:
         if annotation.version != version:
             raise ConflictError("This annotation was changed elsewhere. Look it over, then submit again.")
         _change(annotation, Status.SUBMITTED, submitted_at=timezone.now())
-        if annotation.kind == Kind.WORK and annotation.layers == Layers.SEGMENTS:
-            _settle_if_unanimous(annotation.project.documents.filter(pk=annotation.document_id))
     training.after_submit(project=annotation.project)
     return annotation
 
@@ -83,72 +87,56 @@ def skip(*, annotation: Annotation, user: User, reason: str) -> Annotation:
     _require_author_or_manager(annotation, user)
     if not reason.strip():
         raise InputError("Say why the document is skipped, so that the manager can act on it.")
-    with _turn(annotation.project, annotation):
-        if annotation.kind != Kind.WORK or annotation.status not in (Status.ASSIGNED, Status.DRAFT):
+    with _changing(annotation):
+        if annotation.kind != Kind.WORK or annotation.status not in Annotation.UNFINISHED:
             raise ConflictError("Only an annotator's unfinished work can be skipped.")
         _change(annotation, Status.SKIPPED, skip_reason=reason.strip())
     return annotation
 
 
 def reopen(*, annotation: Annotation, user: User) -> Annotation:
-    """Return submitted or skipped work to its author."""
+    """Return submitted or skipped work to its author. An adjudication becomes the task of whoever reopens it."""
     _require_author_or_manager(annotation, user)
-    with _turn(annotation.project, annotation):
-        if annotation.status in (Status.ASSIGNED, Status.DRAFT):
+    with _changing(annotation):
+        if annotation.status in Annotation.UNFINISHED:
             return annotation
-        _check_reopening(annotation, access.has_role(user, annotation.project, Role.MANAGER))
-        status = Status.ASSIGNED if annotation.snapshot is None else Status.DRAFT
-        _change(annotation, status, submitted_at=None, skip_reason="")
+        if annotation.kind == Kind.PROPOSAL:
+            raise ConflictError("A model's proposal has no author to return it to.")
+        if annotation.kind == Kind.GOLD:
+            _check_nothing_rests_on(annotation)
+            _change(annotation, Status.DRAFT, submitted_at=None, annotator=user)
+        else:
+            if not access.has_role(user, annotation.project, Role.MANAGER):
+                _check_author_may_reopen(annotation)
+            _return_to_author(annotation)
     return annotation
 
 
 def release_all(*, project: Project, user: User) -> None:
     """Free the places that a departing member holds."""
-    with _turn(project):
-        for annotation in unfinished(project=project, user=user):
+    with places.turn(project):
+        for annotation in places.unfinished(project=project, user=user).select_for_update():
             _change(annotation, Status.SKIPPED, skip_reason="Left the project.")
 
 
-def settle_unanimous(*, project: Project) -> None:
-    """Move on the documents that a lower number of annotators has made complete."""
-    with _turn(project):
-        _settle_if_unanimous(project.documents.all())
-
-
-def unfinished(*, project: Project, user: User) -> QuerySet[Annotation]:
-    return Annotation.objects.filter(project=project, annotator=user, kind=Kind.WORK).unfinished().order_by("pk")
-
-
-def open_to(*, project: Project, user: User) -> QuerySet[Document]:
-    """Documents with a free place at a stage that this person has not had."""
-    own = Annotation.objects.filter(document=OuterRef("pk"), annotator=user, kind=Kind.WORK)
-    documents = progress.with_places(project).exclude(Exists(own), settled=False)
-    return documents.exclude(Exists(own.filter(layers=Layers.ORDER)), settled=True)
+def delete(*, annotation: Annotation) -> None:
+    with places.turn(annotation.project):
+        Annotation.objects.filter(pk=annotation.pk).delete()
+        settling.after_change(annotation)
 
 
 @contextmanager
-def _turn(project: Project, annotation: Annotation | None = None) -> Iterator[None]:
-    """Places in a project change one request at a time, so that no document is overfilled or miscounted."""
-    with transaction.atomic():
-        Project.objects.select_for_update(no_key=True).only("pk").get(pk=project.pk)
-        if annotation:
-            changing = ["status", "version", "snapshot"]
-            annotation.refresh_from_db(fields=changing, from_queryset=Annotation.objects.select_for_update())
+def _changing(annotation: Annotation) -> Iterator[None]:
+    """The project's turn, with the annotation as it is now and no edit coming in between."""
+    with places.turn(annotation.project):
+        changing = ["status", "version", "snapshot"]
+        annotation.refresh_from_db(fields=changing, from_queryset=Annotation.objects.select_for_update())
         yield
 
 
 def _require_author_or_manager(annotation: Annotation, user: User) -> None:
     if not (access.can_edit(user, annotation) or access.has_role(user, annotation.project, Role.MANAGER)):
         raise PermissionDenied("Only its author or a manager can skip or reopen an annotation.")
-
-
-def _work_on(document: Document, user: User) -> Annotation | None:
-    work = document.annotations.filter(annotator=user, kind=Kind.WORK)
-    return (work.filter(layers=Layers.ORDER) if document.settled else work).first()
-
-
-def _has_place(document: Document) -> bool:
-    return progress.with_places(document.project).filter(pk=document.pk).exists()
 
 
 def _take(document: Document, user: User) -> Annotation:
@@ -158,22 +146,36 @@ def _take(document: Document, user: User) -> Annotation:
 
 
 def _begin(annotation: Annotation) -> Annotation:
-    """Fill in the starting point. The model may run here, so no transaction is open."""
+    """Fill in the starting point. The model may run here, so no transaction is open meanwhile."""
     if annotation.status != Status.ASSIGNED:
         return annotation
-    document, settled = annotation.document, None
-    if annotation.layers == Layers.ORDER:
-        settled = document.annotations.get(kind=Kind.GOLD, layers=Layers.SEGMENTS).draft.annotation
-    draft, origin = proposals.starting_point(document=document, settled=settled, assisted=document.gets_proposals)
-    Annotation.objects.filter(pk=annotation.pk, status=Status.ASSIGNED).update(
-        status=Status.DRAFT,
-        snapshot=draft.to_snapshot(),
-        assisted=origin.assisted,
-        model_name=origin.model,
-        proposal=origin.proposal,
-        updated=timezone.now(),
-    )
-    annotation.refresh_from_db()
+    with places.unless_deleted():
+        document, layers = annotation.document, Layers(annotation.layers)
+        settled = _settled_segments(document) if layers == Layers.ORDER else None
+        draft, origin = proposals.starting_point(
+            document=document, layers=layers, settled=settled, assisted=document.gets_proposals
+        )
+        snapshot = draft.to_snapshot()
+        unchanged = Annotation.objects.filter(pk=annotation.pk, status=Status.ASSIGNED, version=annotation.version)
+        with transaction.atomic():
+            is_begun = unchanged.update(
+                status=Status.DRAFT,
+                snapshot=snapshot,
+                assisted=origin.assisted,
+                model_name=origin.model,
+                proposal=origin.proposal,
+                updated=timezone.now(),
+            )
+            if is_begun and annotation.edits.exists():
+                # A second beginning, on other segments. Undo stops here.
+                annotation.edits.create(
+                    key=f"begin-{annotation.version}",
+                    user=annotation.annotator,
+                    version=annotation.version,
+                    operation={"type": "begin"},
+                    snapshot=snapshot,
+                )
+        annotation.refresh_from_db()
     return annotation
 
 
@@ -182,43 +184,46 @@ def _change(annotation: Annotation, status: str, **fields: Any) -> None:
     for name, value in fields.items():
         setattr(annotation, name, value)
     annotation.save(update_fields=fields)
-    progress.recount(Document.objects.filter(pk=annotation.document_id))
+    settling.after_change(annotation)
 
 
-def _check_reopening(annotation: Annotation, is_manager: bool) -> None:
-    others = annotation.document.annotations
-    if annotation.kind == Kind.PROPOSAL:
-        raise ConflictError("A model's proposal has no author to return it to.")
-    if annotation.kind == Kind.GOLD:
-        if annotation.layers == Layers.SEGMENTS and others.filter(layers=Layers.ORDER).exists():
-            raise ConflictError("These segments cannot change any more: people have been asked to order them.")
-    elif not access.has_role(annotation.annotator, annotation.project, Role.ANNOTATOR):
+def _settled_segments(document: Document) -> Graph | None:
+    gold = document.annotations.finished().filter(kind=Kind.GOLD, layers=Layers.SEGMENTS).first()
+    return gold.draft.annotation if gold else None
+
+
+def _return_to_author(annotation: Annotation) -> None:
+    """An ordering of segments that have since changed begins again. Its log keeps what it was."""
+    if not access.has_role(annotation.annotator, annotation.project, Role.ANNOTATOR):
         raise ConflictError(f"{annotation.annotator} is not a member of this project, so could not finish the work.")
-    elif is_manager:
+    snapshot = annotation.snapshot
+    if annotation.layers == Layers.ORDER:
+        if annotation.document.annotations.unfinished().filter(kind=Kind.GOLD, layers=Layers.SEGMENTS).exists():
+            raise ConflictError("The segments are being adjudicated. Finish that before anyone orders them.")
+        settled = _settled_segments(annotation.document)
+        is_outdated = snapshot and settled and settled.segments != annotation.draft.annotation.segments
+        if is_outdated and annotation.status == Status.SKIPPED:
+            snapshot = None
+    status = Status.ASSIGNED if snapshot is None else Status.DRAFT
+    _change(annotation, status, snapshot=snapshot, submitted_at=None, skip_reason="")
+
+
+def _check_nothing_rests_on(gold: Annotation) -> None:
+    if gold.layers != Layers.SEGMENTS:
         return
-    elif others.filter(kind=Kind.GOLD, layers=annotation.layers).exists():
-        raise ConflictError("This document has gone on to adjudication. A manager can still reopen your work.")
-    elif annotation.status == Status.SKIPPED and not _has_place(annotation.document):
-        raise ConflictError("Someone else has taken your place on this document. A manager can still reopen it.")
-
-
-def _settle_if_unanimous(documents: QuerySet[Document]) -> None:
-    """Segmentations that are all in and all alike need no adjudicator."""
-    cutting = Annotation.objects.filter(document__in=documents.filter(settled=False), layers=Layers.SEGMENTS)
-    for document in Document.objects.filter(pk__in=cutting.values("document")).select_related("project"):
-        found = progress.with_progress(document.project).filter(pk=document.pk)
-        if not found.filter(state__in=[progress.State.ANNOTATED, progress.State.TO_ADJUDICATE]).exists():
-            continue
-        work = list(document.annotations.finished())
-        if len({one.draft.annotation.segments for one in work}) > 1 or document.annotations.filter(kind=Kind.GOLD):
-            continue
-        document.annotations.create(
-            project=document.project,
-            annotator=work[0].annotator,
-            kind=Kind.GOLD,
-            status=Status.SUBMITTED,
-            layers=Layers.SEGMENTS.value,
-            snapshot=Draft(work[0].draft.annotation.with_edges(())).to_snapshot(),
-            submitted_at=timezone.now(),
+    ordering = gold.document.annotations.filter(layers=Layers.ORDER)
+    if ordering.filter(kind=Kind.GOLD).exists():
+        raise ConflictError("These segments cannot change any more: their order has gone on to adjudication.")
+    if ordering.filter(kind=Kind.WORK).exclude(status=Status.SKIPPED).exists():
+        raise ConflictError(
+            "These segments cannot change while people have their order. A manager must first take that work back, "
+            "reopening any that is submitted."
         )
-        progress.recount(Document.objects.filter(pk=document.pk))
+
+
+def _check_author_may_reopen(annotation: Annotation) -> None:
+    golds = annotation.document.annotations.filter(kind=Kind.GOLD)
+    if (golds.exclude(layers=Layers.SEGMENTS) if annotation.layers == Layers.ORDER else golds).exists():
+        raise ConflictError("This work is settled or under adjudication. A manager can still reopen it.")
+    if annotation.status == Status.SKIPPED and not places.has_place(annotation.document):
+        raise ConflictError("Someone else has taken your place on this document. A manager can still reopen it.")

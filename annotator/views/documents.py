@@ -8,7 +8,7 @@ from django.shortcuts import redirect, render
 from django.urls import path
 
 from annotator.models import Annotation, Kind, Role
-from annotator.services import access, documents, work
+from annotator.services import access, documents, places, work
 
 PAGE_SIZE = 50
 MAX_MATCHES = 1000
@@ -42,7 +42,7 @@ def listing(request: HttpRequest, project_id: int) -> HttpResponse:
         "has_more": matches is not None and len(matches) > MAX_MATCHES,
         "filtered": any(form.cleaned_data.values()),
         "documents": documents.with_work(project=project, user=user, ids=ids).defer("text", "meta", "candidates"),
-        "available": set(work.open_to(project=project, user=user).filter(pk__in=ids).values_list("pk", flat=True)),
+        "available": set(places.open_to(project=project, user=user).filter(pk__in=ids).values_list("pk", flat=True)),
         "is_reviewer": access.has_role(user, project, Role.ADJUDICATOR),
         "is_manager": access.has_role(user, project, Role.MANAGER),
     }
@@ -57,7 +57,7 @@ def detail(request: HttpRequest, document_id: int) -> HttpResponse:
     context = {
         "project": project,
         "document": document,
-        "submitted": len(submitted),
+        "can_compare": len({one.annotator_id for one in submitted}) > 1,
         "meta": list(document.meta.items()),
         "can_start": work.can_start(document=document, user=user),
         "is_reviewer": access.has_role(user, project, Role.ADJUDICATOR),

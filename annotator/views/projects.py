@@ -6,18 +6,21 @@ from django.db.models import Count, OuterRef, Subquery
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import path
+from django.views.decorators.http import require_POST
 
-from annotator.models import Document, Project, Role
+from annotator.models import Document, Kind, Project, Role
 from annotator.services import (
     access,
     adjudication,
+    corpus_figures,
     dashboard,
     documents,
+    finished_work,
     guidelines,
+    places,
     progress,
     projects,
     proposals,
-    work,
 )
 from inference.errors import InputError
 
@@ -61,23 +64,36 @@ def new_project(request: HttpRequest) -> HttpResponse:
 
 def overview(request: HttpRequest, project_id: int) -> HttpResponse:
     project, user = access.get_project(request.user, project_id), access.signed_in(request.user)
-    unfinished = work.unfinished(project=project, user=user)
+    unfinished = places.unfinished(project=project, user=user)
     context = {
         "project": project,
         "has_documents": project.documents.exists(),
         "unfinished": unfinished.select_related("document").only("status", "layers", "document__external_id")[:10],
-        "has_work": unfinished.exists() or work.open_to(project=project, user=user).exists(),
+        "has_work": unfinished.exists() or places.open_to(project=project, user=user).exists(),
         "effort": dashboard.effort(project=project, user=user),
     }
-    if access.has_role(user, project, Role.ADJUDICATOR):
+    role = access.role_in(user, project)
+    if role != Role.ANNOTATOR:
         states = progress.count_states(project)
         context["states"] = [(state.value, state.label, count) for state, count in states.items()]
-        waiting = adjudication.waiting(project=project, user=user)
-        context["to_adjudicate"] = states[progress.State.TO_ADJUDICATE] and waiting.exists()
-    if access.has_role(user, project, Role.MANAGER):
-        alone = project.memberships.count() < 2
-        context |= {"is_manager": True, "alone": alone, "model_fault": proposals.model_fault(project)}
+        context["to_adjudicate"] = project.annotations.filter(kind=Kind.GOLD, annotator=user).unfinished().exists() or (
+            states[progress.State.TO_ADJUDICATE] and adjudication.waiting(project=project, user=user).exists()
+        )
+    if role == Role.MANAGER:
+        context |= {
+            "is_manager": True,
+            "is_short_handed": places.team(project).count() < project.most_annotators,
+            "held_up": places.held_up(project).count(),
+            "has_finished": finished_work.documents(project).exists(),
+            "model_fault": proposals.model_fault(project),
+        }
     return render(request, "projects/overview.html", context)
+
+
+@require_POST
+def describe(request: HttpRequest, project_id: int) -> HttpResponse:
+    project = access.get_project(request.user, project_id, Role.MANAGER)
+    return redirect(corpus_figures.start(project=project, user=access.signed_in(request.user)))
 
 
 def show_guidelines(request: HttpRequest, project_id: int) -> HttpResponse:
@@ -129,6 +145,7 @@ urlpatterns = [
     path("", home, name="home"),
     path("projects/new/", new_project, name="new-project"),
     path("projects/<int:project_id>/", overview, name="project"),
+    path("projects/<int:project_id>/describe/", describe, name="describe"),
     path("projects/<int:project_id>/guidelines/", show_guidelines, name="guidelines"),
     path("projects/<int:project_id>/guidelines/edit/", edit_guidelines, name="edit-guidelines"),
     path("projects/<int:project_id>/settings/", edit_settings, name="project-settings"),

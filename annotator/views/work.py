@@ -1,5 +1,6 @@
 """Taking, assigning and reopening work."""
 
+from django import forms
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
@@ -8,6 +9,11 @@ from django.views.decorators.http import require_POST
 
 from annotator.models import Annotation, Role
 from annotator.services import access, work
+from inference.errors import InputError
+
+
+class AssignForm(forms.Form):
+    annotator = forms.CharField()
 
 
 @require_POST
@@ -28,7 +34,10 @@ def start(request: HttpRequest, document_id: int) -> HttpResponse:
 @require_POST
 def assign(request: HttpRequest, document_id: int) -> HttpResponse:
     document = access.get_document(request.user, document_id, Role.MANAGER)
-    annotation = work.assign(document=document, name=request.POST.get("annotator", ""))
+    form = AssignForm(request.POST)
+    if not form.is_valid():
+        raise InputError("Choose a member to assign the document to.")
+    annotation = work.assign(document=document, name=form.cleaned_data["annotator"])
     messages.success(request, f"{annotation.annotator} gets {document} before any new document.")
     return redirect("document", document_id)
 

@@ -76,9 +76,28 @@ def test_averages_leave_out_unfinished_and_imported_work(cast):
     annotate(add(cast, "imported"), cast.ann)
     annotate(add(cast, "unfinished"), cast.ann, status="draft", active_seconds=30, edit_count=1)
 
-    assert dashboard.effort(project=cast.project, user=cast.manager) == [
-        dashboard.Effort("ann", 3, 1, 0, 210, 12, seconds_per_document=90, edits_per_document=5.5)
+    assert dashboard.effort(project=cast.project, user=cast.manager).annotators == [
+        dashboard.AnnotatorEffort(2, 90, 5.5, "ann", submitted=3, unfinished=1, skipped=0, active_seconds=210, edits=12)
     ]
+
+
+def test_cutting_ordering_and_the_control_are_timed_apart(cast, signed_in):
+    annotate(cast.document, cast.ann, layers="order", assisted=False, active_seconds=900, edit_count=9)
+    annotate(cast.document, cast.ann, layers="segments", assisted=False, active_seconds=100, edit_count=8)
+    annotate(cast.document, cast.bob, layers="segments", assisted=False, active_seconds=200, edit_count=5)
+    annotate(add(cast, "helped"), cast.bob, layers="segments", assisted=True, active_seconds=40, edit_count=1)
+
+    def tasks(user):
+        rows = signed_in(user).get(reverse("api:progress", args=[cast.project.pk])).json()["tasks"]
+        return [(row["layers"], row["assisted"], row["timed"], row["mean_seconds"], row["mean_edits"]) for row in rows]
+
+    assert tasks(cast.manager) == [
+        ("segments", True, 1, 40, 1),
+        ("segments", False, 2, 150, 6.5),
+        ("order", False, 1, 900, 9),
+    ]
+    assert tasks(cast.ann) == [("segments", False, 1, 100, 8), ("order", False, 1, 900, 9)]
+    assert "2 min 30 s" in signed_in(cast.manager).get(reverse("project", args=[cast.project.pk])).text
 
 
 def test_durations_read_as_people_say_them():

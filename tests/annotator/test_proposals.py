@@ -17,7 +17,8 @@ def use_diary_model(project):
 
 
 def begin(document, settled=None, assisted=True):
-    draft, origin = proposals.starting_point(document=document, settled=settled, assisted=assisted)
+    layers = Layers.ORDER if settled else document.stage
+    draft, origin = proposals.starting_point(document=document, layers=layers, settled=settled, assisted=assisted)
     return draft.annotation, origin
 
 

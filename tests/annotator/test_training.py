@@ -118,11 +118,12 @@ def test_a_worse_version_is_kept_but_does_not_take_over(cast, upload):
     assert "the default model stays in use" in job.message
 
 
-def test_a_tie_takes_over(cast, upload):
-    finish_diaries(cast.project, cast.ann, range(4))
-    version, _ = upload(load_model())
-    assert version.trial["scores"] == version.trial["rival_scores"]
-    assert cast.project.active_model == version
+@pytest.mark.parametrize(("finished", "held", "takes_over"), [(9, 2, False), (10, 3, True)])
+def test_a_tie_takes_over_but_not_on_too_few_documents(cast, upload, finished, held, takes_over):
+    finish_diaries(cast.project, cast.ann, range(finished))
+    version, job = upload(load_model())
+    assert (version.trial["scores"], version.trial["documents"]) == (version.trial["rival_scores"], held)
+    assert (cast.project.active_model == version, "It takes 3 to decide" not in job.message) == (takes_over,) * 2
 
 
 def test_an_upload_is_not_scored_on_texts_that_it_trained_on(cast, upload):
@@ -142,7 +143,7 @@ def test_a_version_that_could_not_be_scored_gets_its_trial_later(cast, train):
 
 
 def test_a_managers_choice_during_the_trial_stands(cast):
-    finish_diaries(cast.project, cast.ann, range(4))
+    finish_diaries(cast.project, cast.ann, range(10))
     new, chosen = (
         versions.add(project=cast.project, user=None, model=model, source=TrainedModel.Source.UPLOADED)
         for model in (diary_model(), load_model())

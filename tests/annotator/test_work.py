@@ -189,7 +189,7 @@ def test_differing_segmentations_are_settled_before_anyone_orders(cast):
         ordering = finish(cast, user)
         assert (ordering.layers, ordering.draft.annotation.cuts) == ("order", (9, 28))
     assert take(cast, cast.manager) is None
-    with pytest.raises(ConflictError, match="cannot change any more"):
+    with pytest.raises(ConflictError, match="cannot change while"):
         work.reopen(annotation=gold, user=cast.manager)
 
 
