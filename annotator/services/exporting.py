@@ -40,6 +40,9 @@ _KINDS = {
     "unfinished adjudication": (Q(kind=Kind.GOLD) & ~_SUBMITTED, None),
     "skipped assignment": (Q(kind=Kind.WORK, status=Annotation.Status.SKIPPED), None),
 }
+# The documents that have such work, told from their counters, which is far quicker than from their annotations.
+_ANY_GOLD = Q(has_gold=True) | Q(settled=True)
+_BY_COUNTERS: dict[str, Q] = {Work.GOLD: _ANY_GOLD, Work.SUBMITTED: _ANY_GOLD | Q(submitted__gt=0)}
 
 
 @dataclass(frozen=True)
@@ -68,15 +71,19 @@ def contents(*, project: Project, choice: Choice) -> Contents:
 
 def contents_of_each(*, project: Project, choices: list[Choice]) -> list[Contents]:
     """The project is counted once for all the choices."""
-    total = project.documents.count()
+    by_work = {f"with_{work}": Count("pk", filter=test) for work, test in _BY_COUNTERS.items()}
+    with_work = project.documents.aggregate(total=Count("pk"), **by_work)
+    total = with_work["total"]
     by_kind = {f"n{number}": Count("pk", filter=test) for number, (test, _) in enumerate(_KINDS.values())}
     counts = dict(zip(_KINDS, project.annotations.aggregate(**by_kind).values(), strict=True))
     each = []
     for choice in choices:
         included = _included(choice.work)
         left_out = [_counted(count, kind) for kind, count in counts.items() if count and kind not in included]
-        annotated = _annotations(choice.work).filter(project=project).values("document").distinct()
-        documents = total if _has_bare_documents(choice) else annotated.count()
+        if choice.work in _BY_COUNTERS:
+            documents = with_work[f"with_{choice.work}"]
+        else:
+            documents = total if _has_bare_documents(choice) else _documents(project, choice).count()
         if documents < total:
             left_out.append(f"{_counted(total - documents, 'document')} with no such annotation")
         each.append(Contents(documents, sum(counts[kind] for kind in included), left_out))

@@ -32,6 +32,8 @@ def draw(annotation: Annotation, format: PictureFormat = "svg", *, title: str = 
     >>> b"0 -> 1" in draw(Annotation("One. Two.", [(0, 4), (5, 9)], [(0, 1)]), "dot")
     True
     """
+    if format not in MEDIA_TYPES:
+        raise InputError(f"“{format}” is not a format that can be drawn; they are {', '.join(MEDIA_TYPES)}")
     edges = annotation.order.closure() if closure else list(annotation.edges)
     graph = _graph(annotation, edges, title)
     if format == "dot":

@@ -83,10 +83,11 @@ def _with_companions(file: Path, options: ReadOptions) -> list[Source]:
 def _read_container(members: list[Source], findings: Findings) -> None:
     """Files that are clearly not documents, such as scripts, are passed over."""
     wanted = []
+    annotated = {member.stem for member in members if member.suffix == ".ann"}
     for member in members:
         if member.suffix == ".conf":
             continue
-        if member.path.stem.lower() in _ABOUT_THE_CORPUS:
+        if member.path.stem.lower() in _ABOUT_THE_CORPUS and member.stem not in annotated:
             findings.warn(
                 member.name, "it seems to be about the corpus, so it is ignored; give it by itself to read it"
             )

@@ -1,8 +1,11 @@
 """The formats that a corpus can be written in."""
 
+import os
 from collections.abc import Iterable
+from contextlib import nullcontext
 from dataclasses import dataclass
 from functools import partial
+from pathlib import Path
 from typing import IO, Literal, Protocol
 
 from inference.corpus import Document, Labelling
@@ -88,7 +91,20 @@ def write_format(name: str) -> WriteFormat:
 
 
 def write_corpus(
-    documents: Iterable[Document], stream: IO[bytes], *, format: str = "json", closure: bool = False
+    documents: Iterable[Document],
+    file: str | os.PathLike[str] | IO[bytes],
+    *,
+    format: str = "json",
+    closure: bool = False,
 ) -> None:
-    """Write to a binary stream, a document at a time. `closure` writes every implied edge, not just the reduction."""
-    write_format(format).write(documents, stream, closure=closure)
+    """Write to a path or a binary stream, a document at a time. `closure` adds every implied edge."""
+    chosen = write_format(format)
+    with Path(file).open("wb") if isinstance(file, str | os.PathLike) else nullcontext(file) as stream:
+        chosen.write(map(_coherent, documents), stream, closure=closure)
+
+
+def _coherent(document: Document) -> Document:
+    for labelling in document.labellings:
+        if labelling.annotation.text != document.text:
+            raise InputError(f"{document.id}: the annotation by “{labelling.annotator}” is of another text")
+    return document

@@ -78,6 +78,16 @@ def test_the_export_holds_the_chosen_work_and_says_what_it_left_out(busy, capsys
     assert errors.getvalue() == f"Exported {summary}\n"
 
 
+@pytest.mark.parametrize(("work", "ids"), [("gold", ["cut", "gold"]), ("submitted", ["cut", "gold", "done"])])
+def test_the_stated_number_of_documents_is_the_number_written(cast, work, ids):
+    kinds = {"cut": {"kind": Kind.GOLD, "layers": "segments"}, "gold": {"kind": Kind.GOLD}, "done": {}}
+    kinds |= {"draft": {"status": "draft"}, "proposed": {"kind": Kind.PROPOSAL}}
+    for name, fields in kinds.items():
+        annotate(cast.project.documents.create(external_id=name, text=cast.document.text), cast.ann, **fields)
+    assert [document["id"] for document in json.loads(exported(cast.project, work=work))["documents"]] == ids
+    assert exporting.contents(project=cast.project, choice=Choice(work=work)).documents == len(ids)
+
+
 def test_a_format_of_graphs_says_that_it_omits_bare_documents(busy, tmp_path):
     errors = io.StringIO()
     call_command("export_corpus", "Falls", "--format", "dot", "-o", tmp_path / "out.zip", stderr=errors)

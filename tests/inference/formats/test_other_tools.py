@@ -39,6 +39,11 @@ def test_brat_folders_name_the_annotators(documents, zipped):
     ]
 
 
+def test_a_brat_document_may_be_called_readme(documents):
+    readme = Document("README", TEXT, {}, CASE.labellings)
+    assert documents({"b.zip": written([readme], "brat")}) == [readme]
+
+
 def test_naming_an_ann_file_finds_its_text(tmp_path):
     (tmp_path / "a.txt").write_text(TEXT)
     (tmp_path / "a.ann").write_text(ANN + RELATIONS)

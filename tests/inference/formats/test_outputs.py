@@ -109,6 +109,16 @@ def test_a_graph_too_tangled_to_route_is_still_drawn_whole_within_a_bounded_size
     assert draw(FALL, "pdf").startswith(b"%PDF")
 
 
+def test_an_unknown_picture_format_is_refused():
+    with pytest.raises(InputError, match="they are dot, svg, pdf, png"):
+        draw(FALL, "jpeg")
+
+
+def test_an_annotation_of_another_text_is_not_written():
+    with pytest.raises(InputError, match="a: the annotation by “kim” is of another text"):
+        written([Document("a", "Fever.", {}, CASE.labellings)])
+
+
 def test_too_many_edges_are_refused_as_a_picture():
     chain = Annotation.from_cuts("a " * 300, range(0, 600, 2), [(n, n + 1) for n in range(299)])
     with pytest.raises(InputError, match="44,850 edges"):
