@@ -49,7 +49,9 @@ class DocumentDetail(APIView):
     def get(self, request: Request, document_id: int) -> Response:
         """A document."""
         project = access.get_document(request.user, document_id).project
-        return Response(_describe(project, access.signed_in(request.user), [document_id])[0])
+        if not (described := _describe(project, access.signed_in(request.user), [document_id])):
+            raise Document.DoesNotExist
+        return Response(described[0])
 
     @extend_schema(parameters=[CONFIRM], responses={204: None, 409: ErrorSerializer})
     def delete(self, request: Request, document_id: int) -> Response:

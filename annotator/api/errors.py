@@ -8,7 +8,7 @@ from rest_framework import exceptions, serializers
 from rest_framework.response import Response
 from rest_framework.views import exception_handler
 
-from annotator.services.errors import ConflictError
+from annotator.services.errors import JUST_DELETED, ConflictError
 from inference.errors import InputError
 
 
@@ -26,7 +26,7 @@ def describe(error: Exception, context: dict[str, Any]) -> Response | None:
     if isinstance(error, InputError):
         code, status = ("conflict", 409) if isinstance(error, ConflictError) else ("refused", 422)
         return Response(shape(code, str(error), getattr(error, "details", None)), status)
-    if isinstance(error, Http404):
+    if isinstance(error, (Http404, *JUST_DELETED)):
         error = exceptions.NotFound()
     elif isinstance(error, PermissionDenied):
         error = exceptions.PermissionDenied(*error.args)

@@ -2,7 +2,11 @@
 
 from typing import Any
 
+from annotator.models import Annotation, Document, Project
 from inference.errors import InputError
+
+# A manager can delete these while a request is at work on them. It then ends as if it had come a moment later.
+JUST_DELETED = (Project.DoesNotExist, Document.DoesNotExist, Annotation.DoesNotExist)
 
 
 class ConflictError(InputError):

@@ -4,30 +4,20 @@ from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 
 from django.contrib.auth.hashers import UNUSABLE_PASSWORD_PREFIX
-from django.core.exceptions import ObjectDoesNotExist
 from django.db import transaction
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from annotator.models import Annotation, Document, Kind, Project, Role, User
 from annotator.services import progress
-from annotator.services.errors import ConflictError
 from inference.corpus import Layers
 
 
 @contextmanager
 def turn(project: Project) -> Iterator[None]:
     """Places in a project change one request at a time, so that no document is overfilled or miscounted."""
-    with unless_deleted(), transaction.atomic():
+    with transaction.atomic():
         project.lock()
         yield
-
-
-@contextmanager
-def unless_deleted() -> Iterator[None]:
-    try:
-        yield
-    except ObjectDoesNotExist as error:
-        raise ConflictError("A manager has just deleted this document.") from error
 
 
 def unfinished(*, project: Project, user: User) -> QuerySet[Annotation]:

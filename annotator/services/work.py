@@ -149,33 +149,32 @@ def _begin(annotation: Annotation) -> Annotation:
     """Fill in the starting point. The model may run here, so no transaction is open meanwhile."""
     if annotation.status != Status.ASSIGNED:
         return annotation
-    with places.unless_deleted():
-        document, layers = annotation.document, Layers(annotation.layers)
-        settled = _settled_segments(document) if layers == Layers.ORDER else None
-        draft, origin = proposals.starting_point(
-            document=document, layers=layers, settled=settled, assisted=document.gets_proposals
+    document, layers = annotation.document, Layers(annotation.layers)
+    settled = _settled_segments(document) if layers == Layers.ORDER else None
+    draft, origin = proposals.starting_point(
+        document=document, layers=layers, settled=settled, assisted=document.gets_proposals
+    )
+    snapshot = draft.to_snapshot()
+    unchanged = Annotation.objects.filter(pk=annotation.pk, status=Status.ASSIGNED, version=annotation.version)
+    with transaction.atomic():
+        is_begun = unchanged.update(
+            status=Status.DRAFT,
+            snapshot=snapshot,
+            assisted=origin.assisted,
+            model_name=origin.model,
+            proposal=origin.proposal,
+            updated=timezone.now(),
         )
-        snapshot = draft.to_snapshot()
-        unchanged = Annotation.objects.filter(pk=annotation.pk, status=Status.ASSIGNED, version=annotation.version)
-        with transaction.atomic():
-            is_begun = unchanged.update(
-                status=Status.DRAFT,
+        if is_begun and annotation.edits.exists():
+            # A second beginning, on other segments. Undo stops here.
+            annotation.edits.create(
+                key=f"begin-{annotation.version}",
+                user=annotation.annotator,
+                version=annotation.version,
+                operation={"type": "begin"},
                 snapshot=snapshot,
-                assisted=origin.assisted,
-                model_name=origin.model,
-                proposal=origin.proposal,
-                updated=timezone.now(),
             )
-            if is_begun and annotation.edits.exists():
-                # A second beginning, on other segments. Undo stops here.
-                annotation.edits.create(
-                    key=f"begin-{annotation.version}",
-                    user=annotation.annotator,
-                    version=annotation.version,
-                    operation={"type": "begin"},
-                    snapshot=snapshot,
-                )
-        annotation.refresh_from_db()
+    annotation.refresh_from_db()
     return annotation
 
 

@@ -1,8 +1,10 @@
-"""Slips in any page's address or form get an answer, never a crash. The API's are in test_api_conformance.py."""
+"""Slips in a page's address or form, and bad timing, get an answer, never a crash. The API's are in test_api_conformance.py."""
 
 import pytest
 from lxml import html
 
+from annotator.models import Document, Role
+from annotator.services import access
 from tests.annotator.route_rules import PAGES
 from tests.annotator.test_every_route import scene  # noqa: F401
 from tests.scene import body_of, routes, undone
@@ -36,3 +38,26 @@ def test_an_id_too_large_for_the_database_is_refused(scene, signed_in):  # noqa:
                 with undone() as changed:
                     status = getattr(client, method.lower())(scene.address(route, **{name: 10**30})).status_code
                 assert (status in (404, 409), changed) == (True, []), (route.name, name)
+
+
+@pytest.mark.parametrize(
+    ("method", "name"),
+    [
+        ("get", "document"),
+        ("get", "api:document"),
+        ("post", "start-document"),
+        ("post", "api:assign"),
+        ("post", "api:annotation-submit"),
+        ("post", "api:annotation-skip"),
+    ],
+)
+def test_a_document_deleted_during_the_request_is_not_found(scene, signed_in, monkeypatch, method, name):  # noqa: F811
+    def delete_once_admitted(user, project):
+        Document.objects.filter(pk=scene.values["document_id"]).delete()
+        return Role.MANAGER
+
+    client, (route,) = signed_in(scene.people["ann"]), (route for route in routes() if route.name == name)
+    monkeypatch.setattr(access, "role_in", delete_once_admitted)
+    body = {"annotator": scene.people["bob"].username, "version": 1, "reason": "Why."}
+
+    assert getattr(client, method)(scene.address(route), body, content_type="application/json").status_code == 404

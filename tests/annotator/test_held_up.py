@@ -5,7 +5,7 @@ import io
 import pytest
 from django.urls import reverse
 
-from annotator.models import Annotation, Kind, Protocol, Role, User
+from annotator.models import Kind, Protocol, Role, User
 from annotator.services import adjudication, documents, editing, importing, members, places, work
 from annotator.services.errors import ConflictError
 from inference import corpus
@@ -147,18 +147,3 @@ def test_work_that_its_author_cannot_get_at_holds_a_document_up(cast, name, kind
     change(getattr(cast, name))
 
     assert held_up(cast) == ["case-1"]
-
-
-def test_a_document_deleted_meanwhile_is_a_refusal_and_no_crash(cast):
-    draft = annotate(cast.document, cast.ann, status="draft")
-    documents.delete_documents(project=cast.project, ids=[cast.document.pk])
-
-    for attempt in (
-        lambda: work.submit(annotation=draft, version=0),
-        lambda: work.skip(annotation=draft, user=cast.ann, reason="Gone"),
-        lambda: work.start(document=cast.document, user=cast.bob),
-        lambda: work.assign(document=cast.document, name="bob"),
-    ):
-        with pytest.raises(ConflictError, match="just deleted"):
-            attempt()
-    assert not Annotation.objects.exists()

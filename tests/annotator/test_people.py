@@ -146,3 +146,25 @@ def test_changing_a_password_needs_the_old_one_and_a_sound_new_one(cast, signed_
     assert list(change(PASSWORD, "123").json()["error"]["details"]) == ["new_password"]
     assert change(PASSWORD, NEW).status_code == 204
     assert authenticate(username="ann", password=NEW) == cast.ann
+
+
+def test_a_name_signs_in_as_it_was_typed(cast):
+    name = "Zoe\u0308 M²"
+    sign_up(invitation(cast), name)
+
+    assert Client().post(reverse("sign-in"), {"username": name, "password": NEW}).status_code == 302
+
+
+def test_an_invitation_that_was_used_is_not_said_to_be_withdrawn(cast):
+    link, path = people.invite(project=cast.project, role=Role.MANAGER, issuer=cast.manager)
+    sign_up(path, "cy")
+
+    with pytest.raises(ConflictError, match="among the members"):
+        people.withdraw(project=cast.project, link_id=link.pk)
+
+
+def test_no_password_link_is_made_for_an_account_that_is_switched_off(cast):
+    cast.ann.is_active = False
+
+    with pytest.raises(ConflictError, match="switched off"):
+        people.password_link(user=cast.ann, issuer=cast.manager)
