@@ -661,6 +661,10 @@ class Migration(migrations.Migration):
                 name="effort_without_snapshots",
             ),
         ),
+        migrations.AddIndex(
+            model_name="annotation",
+            index=models.Index(fields=["project", "status", "kind"], name="unfinished_or_skipped"),
+        ),
         migrations.AddConstraint(
             model_name="annotation",
             constraint=models.UniqueConstraint(
