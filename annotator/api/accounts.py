@@ -49,7 +49,7 @@ class Account(APIView):
     @extend_schema(responses=AccountSerializer)
     def get(self, request: Request) -> Response:
         """Whose token or session this is."""
-        return Response(AccountSerializer(request.user).data)
+        return Response(AccountSerializer(access.signed_in(request.user)).data)
 
 
 class Password(APIView):
@@ -60,7 +60,8 @@ class Password(APIView):
         twice = dict.fromkeys(["new_password1", "new_password2"], given["new_password"])
         form = PasswordChangeForm(access.signed_in(request.user), given | twice)
         if not form.is_valid():
-            raise serializers.ValidationError({name.rstrip("12"): list(faults) for name, faults in form.errors.items()})
+            faults: Any = {name.rstrip("12"): list(messages) for name, messages in form.errors.items()}
+            raise serializers.ValidationError(faults)
         update_session_auth_hash(request, form.save())
         return Response(status=204)
 

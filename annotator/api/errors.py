@@ -34,7 +34,7 @@ def describe(error: Exception, context: dict[str, Any]) -> Response | None:
     if response is None or not isinstance(error, exceptions.APIException):
         return None
     if isinstance(error, exceptions.ValidationError):
-        fields = error.detail if isinstance(error.detail, dict) else {"non_field_errors": error.detail}
+        fields: Any = error.detail if isinstance(error.detail, dict) else {"non_field_errors": error.detail}
         response.data = shape("invalid", f"These fields are invalid: {', '.join(fields)}.", fields)
     else:
         response.data = shape(error.default_code, str(error.detail))

@@ -72,7 +72,8 @@ class Annotation(models.Model):
             models.Index(
                 fields=["project", "annotator", "kind", "status", "layers", "assisted", "active_seconds", "edit_count"],
                 name="effort_without_snapshots",
-            )
+            ),
+            models.Index(fields=["project", "status", "kind"], name="unfinished_or_skipped"),
         ]
 
     def __str__(self) -> str:

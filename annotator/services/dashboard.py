@@ -14,7 +14,7 @@ from inference.corpus import Layers
 
 Status = Annotation.Status
 Row = dict[str, Any]
-_COUNTS = ("done", "unfinished", "skipped", "seconds", "edits")
+_COUNTS = ("done", "unfinished", "skipped", "seconds", "edits_made")
 
 
 @dataclass(frozen=True)
@@ -60,7 +60,7 @@ def effort(*, project: Project, user: User) -> Efforts:
             skipped=Count("pk", filter=Q(status=Status.SKIPPED)),
             unfinished=Count("pk", filter=Q(status__in=Annotation.UNFINISHED)),
             seconds=Sum("active_seconds"),
-            edits=Sum("edit_count"),
+            edits_made=Sum("edit_count"),
             timed=Count("pk", filter=timed),
             timed_seconds=Sum("active_seconds", filter=timed, default=0),
             timed_edits=Sum("edit_count", filter=timed, default=0),

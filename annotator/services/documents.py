@@ -45,7 +45,7 @@ def find(*, project: Project, user: User, search: str = "", show: str = "", anno
     if show in wanted:
         documents = documents.filter(pk__in=wanted[show].values("document"))
     elif show in progress.State.values:
-        documents = documents.filter(state=show)
+        documents = documents.filter(state=show)  # type: ignore[misc]
     if annotator:
         documents = documents.filter(pk__in=visible.filter(annotator__username=annotator).values("document"))
     for word in search.split()[:10]:
@@ -56,6 +56,7 @@ def find(*, project: Project, user: User, search: str = "", show: str = "", anno
 def with_work(*, project: Project, user: User, ids: Collection[int]) -> QuerySet[Document]:
     """A few documents, each with its `opening` words and the `visible` annotations, without their snapshots."""
     visible = access.annotations_visible(user, project).select_related("annotator").defer("snapshot").order_by("pk")
+    visible = visible.annotate(is_begun=Q(snapshot__isnull=False))
     documents = progress.with_progress(project).filter(pk__in=ids).annotate(opening=Left("text", 200))
     return documents.prefetch_related(Prefetch("annotations", visible, to_attr="visible")).order_by("pk")
 

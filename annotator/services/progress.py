@@ -2,7 +2,7 @@
 
 from django.db import connection, transaction
 from django.db.models import Case, Count, Exists, F, OuterRef, Q, QuerySet, Subquery, TextChoices, Value, When
-from django.db.models.expressions import Combinable
+from django.db.models.expressions import Expression
 from django.db.models.functions import Coalesce
 
 from annotator.models import Annotation, Document, Kind, Project
@@ -46,7 +46,7 @@ def recount(documents: QuerySet[Document]) -> None:
 
 def with_progress(project: Project) -> QuerySet[Document]:
     """The project's documents, each with the number of annotators `wanted` and its `state`."""
-    wanted: Combinable = Value(project.annotators_per_document)
+    wanted: Expression = Value(project.annotators_per_document)
     if project.annotators_per_document == 1:
         wanted = Case(When(double_draw__lt=project.double_share, then=2), default=1)
     complete = Q(submitted__gte=F("wanted")) & Q(submitted=F("taken"))

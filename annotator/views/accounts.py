@@ -22,14 +22,14 @@ class SignInForm(auth_forms.AuthenticationForm):
     username = forms.CharField(widget=forms.TextInput({"autofocus": True, "autocomplete": "username"}))
 
 
-class NewAccountForm(auth_forms.UserCreationForm):  # type: ignore[type-arg]
+class NewAccountForm(auth_forms.UserCreationForm):
     class Meta:
         model = User
         fields = ["username"]
         help_texts = {"username": "You sign in with it, and it labels your work in reports and exports."}
 
 
-class TokenForm(forms.ModelForm):  # type: ignore[type-arg]
+class TokenForm(forms.ModelForm):
     class Meta:
         model = Token
         fields = ["name"]

@@ -25,7 +25,7 @@ from annotator.services import (
 from inference.errors import InputError
 
 
-class NewProjectForm(forms.ModelForm):  # type: ignore[type-arg]
+class NewProjectForm(forms.ModelForm):
     class Meta:
         model = Project
         fields = ["name", "description"]
@@ -37,7 +37,7 @@ class SettingsForm(NewProjectForm):
         fields = projects.SETTINGS
 
 
-class GuidelinesForm(forms.ModelForm):  # type: ignore[type-arg]
+class GuidelinesForm(forms.ModelForm):
     class Meta:
         model = Project
         fields = ["guidelines"]

@@ -54,17 +54,17 @@ def press_next_until_nothing_is_left(cast, chance):
     cast.project.refresh_from_db()
     for user in (cast.ann, cast.bob):
         cast.project.memberships.get_or_create(user=user)
-    while (
-        any(finish(work.next_document(project=cast.project, user=user), chance) for user in (cast.ann, cast.bob))
-        or any(
-            finish(adjudication.start_next(project=cast.project, user=user), chance)
-            for user in (cast.adjudicator, cast.manager)
-        )
-        or (
-            places.unfinished(project=cast.project, user=cast.manager)
-            and finish(work.next_document(project=cast.project, user=cast.manager), chance)
-        )
-    ):
+
+    def has_finished_something():
+        project, manager = cast.project, cast.manager
+        annotators = [cast.ann, cast.bob] + [manager] * places.unfinished(project=project, user=manager).exists()
+        done = [finish(work.next_document(project=project, user=user), chance) for user in annotators]
+        done += [
+            finish(adjudication.start_next(project=project, user=user), chance) for user in (cast.adjudicator, manager)
+        ]
+        return any(done)
+
+    while has_finished_something():
         pass
 
 

@@ -1,4 +1,4 @@
-"""Slips in a page's address or form, and bad timing, get an answer, never a crash. The API's are in test_api_conformance.py."""
+"""Slips in an address or a form, and bad timing, get an answer and never a crash."""
 
 import pytest
 from lxml import html

@@ -147,3 +147,12 @@ def test_guidelines_neither_run_nor_fetch_anything(markdown):
     html = guidelines.render(markdown)
 
     assert not any(markup in html for markup in ("<script", 'href="javascript', "<img"))
+
+
+def test_skipped_work_can_be_opened_if_it_was_begun(cast, signed_in):
+    begun = annotate(cast.document, cast.ann, status="skipped")
+    bare = work.skip(annotation=work.assign(document=cast.document, name="bob"), user=cast.bob, reason="Away")
+
+    page = signed_in(cast.manager).get(reverse("document", args=[cast.document.pk])).text
+
+    assert [f'href="{reverse("editor", args=[one.pk])}"' in page for one in (begun, bare)] == [True, False]
