@@ -1,12 +1,11 @@
 """A project's guidelines: Markdown in which markup stays text."""
 
+from collections.abc import Callable
+from functools import cache
+
 from django.utils.safestring import SafeString, mark_safe
-from markdown_it import MarkdownIt
 
 from annotator.paths import FIXTURES
-
-# Images are off because the site never calls out.
-_MARKDOWN = MarkdownIt("commonmark", {"html": False}).enable("table").disable("image")
 
 
 def default() -> str:
@@ -14,4 +13,12 @@ def default() -> str:
 
 
 def render(markdown: str) -> SafeString:
-    return mark_safe(_MARKDOWN.render(markdown))
+    return mark_safe(_renderer()(markdown))
+
+
+@cache
+def _renderer() -> Callable[[str], str]:
+    from markdown_it import MarkdownIt
+
+    # Images are off because the site never calls out.
+    return MarkdownIt("commonmark", {"html": False}).enable("table").disable("image").render
