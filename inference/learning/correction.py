@@ -1,6 +1,7 @@
 """Adapting a scorer: its log-odds stay as the starting point, and small additions learn what it gets wrong."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -10,7 +11,10 @@ from inference.learning.scorer import Evidence, Layer, Progress, Scorer, to_prob
 from inference.text.bags import BUCKETS
 
 # By the number of outputs. The pairs of a document say much the same, so each counts for less than a candidate.
-PENALTY = {1: 10.0, 3: 100.0}
+PENALTY = {1: 3.0, 3: 60.0}
+# Added for each item of the base model's training that had the feature. So what it knew well stays put, without its
+# texts being needed, and the lesson falls on what is new.
+FIRMNESS = 0.05
 
 
 def correct(layer: Layer, scorer: Scorer, examples: Sequence[Example], progress: Progress) -> Scorer:
@@ -24,11 +28,13 @@ def correct(layer: Layer, scorer: Scorer, examples: Sequence[Example], progress:
     labels = np.concatenate([example.item_labels for example in examples])
     targets = labels[:, None] == (np.arange(layer.outputs) if layer.outputs > 1 else 1)
     progress(0.6, "Learning from them")
-    added = _fit_weights(evidence, log_odds, targets, PENALTY[layer.outputs])
-    return Scorer(scorer.cues, scorer.weights + added, scorer.forest)
+    penalties = PENALTY[layer.outputs] + FIRMNESS * 2.0 ** scorer.familiarity.clip(max=30)
+    return replace(scorer, weights=scorer.weights + _fit_weights(evidence, log_odds, targets, penalties))
 
 
-def _fit_weights(evidence: Sequence[Evidence], start: np.ndarray, targets: np.ndarray, penalty: float) -> np.ndarray:
+def _fit_weights(
+    evidence: Sequence[Evidence], start: np.ndarray, targets: np.ndarray, penalties: np.ndarray
+) -> np.ndarray:
     """Logistic regression from given log-odds, which scikit-learn cannot start from."""
     from scipy.optimize import minimize
     from scipy.sparse import block_diag, csr_array
@@ -37,18 +43,19 @@ def _fit_weights(evidence: Sequence[Evidence], start: np.ndarray, targets: np.nd
     bags = stack_rows(bags.matrix() for item in evidence for bags, _ in item.sides)
     choices = csr_array(block_diag([item.choices() for item in evidence]))
     columns = np.unique(bags.indices)
+    # In these units every weight has the same penalty, and the search takes far fewer steps.
+    units = penalties[columns] ** -0.5
     bags = bags[:, columns]
 
     def loss(flat: np.ndarray) -> tuple[float, np.ndarray]:
-        weights = flat.reshape(len(columns), -1)
-        chances = to_probabilities(start + choices @ (bags @ weights))
+        chances = to_probabilities(start + choices @ (bags @ (units * flat.reshape(len(columns), -1))))
         of_truth = np.where(targets, chances, 1 - chances) if targets.shape[1] == 1 else chances[targets]
-        slope = bags.T @ (choices.T @ (chances - targets)) + penalty * weights
-        return -np.log(of_truth + 1e-12).sum() + penalty / 2 * flat @ flat, slope.ravel()
+        slope = units * (bags.T @ (choices.T @ (chances - targets)))
+        return flat @ flat / 2 - np.log(of_truth + 1e-12).sum(), flat + slope.ravel()
 
     fitted = minimize(
         loss, np.zeros(len(columns) * start.shape[1]), jac=True, method="L-BFGS-B", options={"maxiter": 50}
     )
     weights = np.zeros((BUCKETS, start.shape[1]), np.float32)
-    weights[columns] = fitted.x.reshape(len(columns), -1)
+    weights[columns] = units * fitted.x.reshape(len(columns), -1)
     return weights

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from inference.corpus import Document, Layers, Status
+from inference.errors import InputError
 from inference.graph.annotation import Annotation
 from inference.graph.matrices import relation_codes
 from inference.learning.passages import passages
@@ -39,6 +40,12 @@ def references(document: Document, layer: Layers) -> list[Annotation]:
 
 def is_labelled(document: Document) -> bool:
     return bool(references(document, Layers.SEGMENTS) or references(document, Layers.ORDER))
+
+
+def labelled(documents: Iterable[Document]) -> list[Document]:
+    if usable := list(filter(is_labelled, documents)):
+        return usable
+    raise InputError("no document has a gold or submitted annotation")
 
 
 def examples_of(documents: Iterable[Document]) -> tuple[list[Example], list[Example]]:

@@ -37,12 +37,6 @@ class Forest:
             raise RuntimeError("this version of scikit-learn stores its trees in a way that cannot be copied")
         return forest
 
-    @classmethod
-    def joined(cls, *forests: "Forest") -> Self:
-        """The forest whose scores are the sum of theirs."""
-        parts = [(forest.columns, forest.thresholds, forest.leaves) for forest in forests]
-        return cls(*map(np.concatenate, zip(*parts, strict=True)))
-
     def scores(self, table: np.ndarray) -> np.ndarray:
         """One row of outputs for each row of `table`."""
         rounds, outputs, _ = self.leaves.shape
@@ -83,5 +77,7 @@ def grow_classifier(table: np.ndarray, labels: np.ndarray, outputs: int, **setti
     # One made-up average row for each label, so that a corpus that lacks a label still gives it an output.
     every_label = np.arange(max(outputs, 2))
     table = np.vstack([table, np.tile(table.mean(axis=0), (len(every_label), 1))]).astype(np.float32)
-    booster = HistGradientBoostingClassifier(max_depth=DEPTH, early_stopping=False, random_state=0, **settings)
+    booster = HistGradientBoostingClassifier(
+        max_depth=DEPTH, max_bins=63, early_stopping=False, random_state=0, **settings
+    )
     return Forest.from_boosting(booster.fit(table, np.concatenate([labels, every_label])), table[:500])

@@ -22,13 +22,18 @@ def common_columns(matrix: "csr_array", at_least: int = 2) -> np.ndarray:
     return np.flatnonzero(np.bincount(matrix.indices, minlength=BUCKETS) >= at_least)
 
 
-def fit_logistic(matrix: "csr_array", labels: np.ndarray, strength: float) -> np.ndarray:
-    """One weight per bucket, whose sum over a row is the log-odds of its label. A low `strength` keeps them small."""
+def fit_logistic(matrix: "csr_array", targets: np.ndarray, strength: float) -> np.ndarray:
+    """For each column of yes-or-no targets, a weight per bucket; a row's sum of them is its log-odds.
+
+    A low `strength` keeps the weights small. A target that never varies gets none.
+    """
     from sklearn.linear_model import LogisticRegression
 
-    weights = np.zeros(BUCKETS, np.float32)
-    if labels.any() and not labels.all():
-        columns = common_columns(matrix)
-        regression = LogisticRegression(C=strength, solver="liblinear", dual=True, fit_intercept=False, tol=0.1)
-        weights[columns] = regression.set_params(random_state=0, max_iter=1000).fit(matrix[:, columns], labels).coef_[0]
+    regression = LogisticRegression(
+        C=strength, solver="liblinear", dual=True, fit_intercept=False, tol=0.1, max_iter=1000, random_state=0
+    )
+    weights, columns = np.zeros((BUCKETS, targets.shape[1]), np.float32), common_columns(matrix)
+    common = matrix[:, columns].astype(float)
+    for index in np.flatnonzero(targets.any(axis=0) & ~targets.all(axis=0)):
+        weights[columns, index] = regression.fit(common, targets[:, index]).coef_[0]
     return weights

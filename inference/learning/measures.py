@@ -7,11 +7,14 @@ import numpy as np
 from inference.graph.annotation import Annotation
 from inference.graph.matrices import relation_codes
 from inference.graph.order import RELATIONS
+from inference.text.clauses import find_candidates
 
 Figures = dict[str, float | None]
 # Pairs of clauses have a fourth relation: both lie in one segment.
 EQUAL = len(RELATIONS)
 CLASSES = (*(relation.value for relation in RELATIONS), "equal")
+# Pairs of clauses are counted over this many at the start of a document, which bounds the memory.
+MAX_CLAUSES = 2_000
 
 
 def boundary_counts(reference: Sequence[int], proposed: Sequence[int]) -> np.ndarray:
@@ -43,6 +46,11 @@ def relation_figures(counts: np.ndarray) -> Figures:
         "macro_f": percent((2 * right[seen] / (true + said)[seen]).sum(), seen.sum()),
         **{f"recall_{name}": percent(right[code], true[code]) for code, name in enumerate(CLASSES[:EQUAL])},
     }
+
+
+def clause_starts(reference: Annotation) -> list[int]:
+    """Where a document's clauses begin: at its start, its candidates and the reference's cuts."""
+    return sorted({0, *find_candidates(reference.text), *reference.cuts})[:MAX_CLAUSES]
 
 
 def clause_codes(annotation: Annotation, starts: Sequence[int]) -> np.ndarray:

@@ -22,7 +22,6 @@ from inference.text.reading import read
 
 DEFAULT_MODEL_PATH = Path(__file__).parent.parent / "data" / "default.tdag-model"
 DECODING_SECONDS = 5.0
-CUT_THRESHOLD = 0.45
 # Forward, backward, null: for two segments in different passages of a long document, which are not compared.
 _FAR_APART = (0.8, 0.1, 0.1)
 
@@ -89,12 +88,15 @@ class Model:
         """
         _check_request(text, draft, keep_segments)
         offered = find_candidates(text) if candidates is None else tuple(candidates)
+        doubts: list[float] = []
         if draft and keep_segments:
-            annotation, doubts = draft.annotation, []
+            annotation = draft.annotation
         else:
             annotation, doubts = self._cut(text, offered, draft)
         fixed = draft.pins.fixed_relations(annotation) if draft else None
-        edges, optimal = decode(self.pair_probabilities(annotation), decoder, fixed=fixed, time_limit=time_limit)
+        scores = self.pair_probabilities(annotation)
+        scores *= np.array(self.recipe.relation_worth, np.float32)
+        edges, optimal = decode(scores, decoder, fixed=fixed, time_limit=time_limit)
         if pairs := [self._score_pairs(passage.text, passage.cuts) for passage in passages(annotation)]:
             doubts.append(float(1 - np.concatenate(pairs).max(axis=1).mean()))
         return Proposal(annotation.with_edges(edges), offered, optimal, sum(doubts) / max(len(doubts), 1))
@@ -121,7 +123,7 @@ class Model:
         chances = self.cut_probabilities(text, offsets)
         fixed = draft.pins.fixed_cuts(draft.annotation, offsets) if draft else {}
         pinned = [offset for offset, is_cut in fixed.items() if is_cut]
-        likely = [offsets[i] for i in np.argsort(-chances, kind="stable") if chances[i] > CUT_THRESHOLD]
+        likely = [offsets[i] for i in np.argsort(-chances, kind="stable") if chances[i] > self.recipe.cut_threshold]
         cuts = [*pinned, *(offset for offset in likely if offset not in fixed)][: MAX_SEGMENTS - 1]
         return Annotation.from_cuts(text, cuts), [float(np.minimum(chances, 1 - chances).mean())] if offsets else []
 

@@ -3,6 +3,7 @@
 import io
 import json
 import math
+import tokenize
 import zipfile
 import zlib
 from typing import Any
@@ -11,7 +12,7 @@ import numpy as np
 
 from inference.errors import InputError
 from inference.learning.forest import LEAVES, SPLITS, Forest
-from inference.learning.recipes import RECIPES, Recipe
+from inference.learning.recipes import RECIPES
 from inference.learning.scorer import Layer, Scorer
 from inference.text.bags import BUCKETS
 
@@ -23,7 +24,16 @@ MAX_ROUNDS = 5_000
 MAX_NAME_CHARACTERS = 100
 _LARGEST_WEIGHT = 1e6
 _NOT_A_MODEL = "this is not a TDAG model file, or it is damaged"
-_UNREADABLE = (zipfile.BadZipFile, zlib.error, EOFError, OSError, KeyError, ValueError, RuntimeError)
+_UNREADABLE = (
+    zipfile.BadZipFile,
+    zlib.error,
+    tokenize.TokenError,
+    EOFError,
+    OSError,
+    KeyError,
+    ValueError,
+    RuntimeError,
+)
 
 Card = dict[str, Any]
 
@@ -34,8 +44,14 @@ def pack(card: Card, segmenter: Scorer, orderer: Scorer) -> bytes:
     with zipfile.ZipFile(packed, "w") as archive:
         header = {"format": FORMAT, "version": VERSION, "card": card}
         archive.writestr(zipfile.ZipInfo("model.json"), json.dumps(header, indent=1), zipfile.ZIP_DEFLATED)
-        for layer, scorer in zip(Recipe._fields, (segmenter, orderer), strict=True):
-            for name, array in {"cues": scorer.cues, "weights": scorer.weights, **vars(scorer.forest)}.items():
+        for layer, scorer in (("segmenter", segmenter), ("orderer", orderer)):
+            arrays = {
+                **scorer.cues,
+                "weights": scorer.weights,
+                "familiarity": scorer.familiarity,
+                **vars(scorer.forest),
+            }
+            for name, array in arrays.items():
                 content = io.BytesIO()
                 np.save(content, np.ascontiguousarray(array), allow_pickle=False)
                 archive.writestr(zipfile.ZipInfo(f"{layer}.{name}.npy"), content.getvalue(), zipfile.ZIP_DEFLATED)
@@ -72,7 +88,8 @@ def _read_card(content: bytes) -> Card:
         raise InputError(_NOT_A_MODEL)
     if header["version"] > VERSION:
         raise InputError(f"the model file has version {header['version']}; upgrade TDAG Annotator to read it")
-    match card := header.get("card"):
+    card: Any = header.get("card")
+    match card:
         case {"name": str(name), "recipe": str(recipe), "documents": int(), "texts": list(texts)} if (
             0 < len(name) <= MAX_NAME_CHARACTERS and name.isprintable() and all(type(text) is str for text in texts)
         ):
@@ -85,14 +102,15 @@ def _read_card(content: bytes) -> Card:
 
 
 def _read_scorer(archive: zipfile.ZipFile, name: str, layer: Layer) -> Scorer:
-    cues = _read_array(archive, f"{name}.cues", "f", (BUCKETS, layer.cues))
+    cues = {cue: _read_array(archive, f"{name}.{cue}", "f", shape) for cue, shape in layer.cues.items()}
     weights = _read_array(archive, f"{name}.weights", "f", (BUCKETS, layer.outputs))
     leaves = _read_array(archive, f"{name}.leaves", "f", (None, layer.outputs, LEAVES))
     splits = (len(leaves), layer.outputs, SPLITS)
     columns = _read_array(archive, f"{name}.columns", "i", splits)
     if len(leaves) > MAX_ROUNDS or ((columns < 0) | (columns >= layer.columns)).any():
         raise InputError(f"the model file is damaged: the {name}'s trees do not fit its recipe")
-    return Scorer(cues, weights, Forest(columns, _read_array(archive, f"{name}.thresholds", "f", splits), leaves))
+    forest = Forest(columns, _read_array(archive, f"{name}.thresholds", "f", splits), leaves)
+    return Scorer(cues, weights, forest, _read_array(archive, f"{name}.familiarity", "u", (BUCKETS, 1)))
 
 
 def _read_array(archive: zipfile.ZipFile, name: str, kind: str, expected: tuple[int | None, ...]) -> np.ndarray:

@@ -2,16 +2,21 @@
 
 from typing import NamedTuple
 
-from inference.learning import thesis
+from inference.learning import orderer, segmenter, thesis
 from inference.learning.scorer import Layer
 
 
 class Recipe(NamedTuple):
     segmenter: Layer
     orderer: Layer
+    # A candidate is cut above this probability.
+    cut_threshold: float
+    # What getting a forward, a backward and a null pair right is worth to the decoder.
+    relation_worth: tuple[float, float, float]
 
 
 RECIPES = {
-    "default": Recipe(thesis.SEGMENTER, thesis.ORDERER),
-    "thesis": Recipe(thesis.SEGMENTER, thesis.ORDERER),
+    # Leaning a little towards cuts and the rarer relations raised both F scores in cross-validation.
+    "default": Recipe(segmenter.SEGMENTER, orderer.ORDERER, 0.42, (1, 1.2, 1.6)),
+    "thesis": Recipe(thesis.SEGMENTER, thesis.ORDERER, 0.5, (1, 1, 1)),
 }

@@ -1,6 +1,6 @@
 """What the segmenter and the orderer of every recipe have in common: evidence goes in, probabilities come out."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -8,7 +8,7 @@ import numpy as np
 
 from inference.learning.examples import Example
 from inference.learning.forest import Forest
-from inference.text.bags import Bags
+from inference.text.bags import BUCKETS, Bags
 from inference.text.reading import Reading
 
 if TYPE_CHECKING:
@@ -16,13 +16,18 @@ if TYPE_CHECKING:
 
 # Called with the share of the work that is done, from 0 to 1, and what is being done now.
 Progress = Callable[[float, str], None]
+# Named arrays from which a layer computes columns of its table.
+Cues = dict[str, np.ndarray]
+
+
+Sides = Sequence[tuple[Bags, np.ndarray]]
 
 
 class Evidence(NamedTuple):
     """One row of `table` per item, an item being a candidate or a pair. A side is bags, and each item's row in them:
     a segment's bag is scored once, however many pairs it is in."""
 
-    sides: Sequence[tuple[Bags, np.ndarray]]
+    sides: Sides
     table: np.ndarray
 
     def matrix(self) -> "csr_array":
@@ -37,16 +42,18 @@ class Evidence(NamedTuple):
 
 
 # From a scorer's cues, a text, and its candidates or cuts.
-GatherEvidence = Callable[[np.ndarray, Reading, Sequence[int]], Evidence]
+GatherEvidence = Callable[[Cues, Reading, Sequence[int]], Evidence]
 
 
 @dataclass(frozen=True)
 class Scorer:
-    """The weights of hashed features, plus trees on the table. `cues` weigh features into columns of that table."""
+    """The weights of hashed features, plus trees on the table."""
 
-    cues: np.ndarray
+    cues: Cues
     weights: np.ndarray
     forest: Forest
+    # For each feature, the logarithm to base 2 of how many training items had it.
+    familiarity: np.ndarray
 
     def log_odds(self, evidence: Evidence) -> np.ndarray:
         scores = self.forest.scores(evidence.table)
@@ -56,16 +63,23 @@ class Scorer:
 
 
 class Layer(NamedTuple):
-    """One recipe's way to decide one layer of an annotation, and the widths of the arrays that it learns."""
+    """One recipe's way to decide one layer of an annotation, and the shapes of the arrays that it learns."""
 
     evidence: GatherEvidence
     fit: Callable[[Sequence[Example], Progress], Scorer]
-    cues: int
+    cues: dict[str, tuple[int, int]]
     columns: int
     outputs: int
 
     def probabilities(self, scorer: Scorer, reading: Reading, offsets: Sequence[int]) -> np.ndarray:
         return to_probabilities(scorer.log_odds(self.evidence(scorer.cues, reading, offsets)))
+
+
+def familiarity_of(training: Iterable[Sides]) -> np.ndarray:
+    counts = np.zeros(BUCKETS)
+    for bags, rows in (side for sides in training for side in sides):
+        np.add.at(counts, bags.buckets, np.bincount(rows, minlength=len(bags)).repeat(np.diff(bags.bounds)))
+    return np.log2(np.where(counts < 16, 1, counts)).round().astype(np.uint8)[:, None]
 
 
 def to_probabilities(log_odds: np.ndarray) -> np.ndarray:

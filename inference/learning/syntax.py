@@ -43,4 +43,4 @@ def _fit_starts(sentences: Iterable[tuple[list[str], list[bool]]]) -> np.ndarray
         # A sentence's first token is a candidate anyway.
         rows += list(token_features(list(map(term_of, words)), default_tagger().tag(words)))[1:]
         labels += opens[1:]
-    return fit_logistic(Bags.of(rows).matrix(), np.array(labels), strength=0.3)
+    return fit_logistic(Bags.of(rows).matrix(), np.array(labels)[:, None], strength=0.3)

@@ -10,16 +10,15 @@ import numpy as np
 from inference.learning.examples import Example
 from inference.learning.forest import Forest
 from inference.learning.linear import common_columns, stack_rows
-from inference.learning.scorer import Evidence, GatherEvidence, Layer, Progress, Scorer
-from inference.text.anchors import UNIT_DAYS, number_value
+from inference.learning.scorer import Cues, Evidence, GatherEvidence, Layer, Progress, Scorer, familiarity_of
 from inference.text.bags import BUCKETS, Bags, cosine, ngrams
+from inference.text.quantities import UNIT_DAYS, number_value
 from inference.text.reading import Reading
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
 
 BOOSTING_ROUNDS = 1_000
-_NO_CUES = np.zeros((BUCKETS, 0), np.float32)
 _STEPS = np.arange(1, 20) / 20
 _BEFORE_ADMISSION = re.compile(rf"(\S+) ({'|'.join(UNIT_DAYS)})s? (?:before|earlier|previously|prior|ago)\b")
 _HOSPITAL_DAY = re.compile(r"(\S+) hospital day|hospital day (\S+)")
@@ -43,12 +42,12 @@ def boundary_features(reading: Reading, candidates: Sequence[int]) -> Iterator[l
         ]
 
 
-def cut_evidence(cues: np.ndarray, reading: Reading, candidates: Sequence[int]) -> Evidence:
+def cut_evidence(cues: Cues, reading: Reading, candidates: Sequence[int]) -> Evidence:
     bags = Bags.of(boundary_features(reading, candidates))
     return Evidence([(bags, np.arange(len(bags)))], np.empty((len(bags), 0)))
 
 
-def pair_evidence(cues: np.ndarray, reading: Reading, cuts: Sequence[int]) -> Evidence:
+def pair_evidence(cues: Cues, reading: Reading, cuts: Sequence[int]) -> Evidence:
     segments = reading.pieces(cuts)
     words = Bags.of(ngrams("", reading.terms[start:end], 3) for start, end in segments)
     anchors = np.array([_anchor(" ".join(reading.words[start:end]).lower()) for start, end in segments])
@@ -74,7 +73,7 @@ def _anchor(segment: str) -> tuple[int, float]:
 def fit_stumps(examples: Sequence[Example], progress: Progress) -> Scorer:
     """AdaBoost with confidence-rated stumps (Schapire and Singer, 2000). Each stump asks whether one feature is
     present, so their sum is one weight per feature and a constant."""
-    matrix, labels = _training_rows(examples, cut_evidence)
+    matrix, labels, familiarity = _training_rows(examples, cut_evidence)
     columns = common_columns(matrix)
     present = matrix[:, columns].T.tocsr().astype(float)
     by_label = [present[:, labels == label] for label in (0, 1)]
@@ -95,12 +94,13 @@ def fit_stumps(examples: Sequence[Example], progress: Progress) -> Scorer:
             mass[part.indices[part.indptr[best] : part.indptr[best + 1]]] *= np.exp(sign * (yes - no))
         total = sum(mass.sum() for mass in importance)
         importance = [mass / total for mass in importance]
-    return Scorer(_NO_CUES, weights, Forest.blank(0, 1))
+    return Scorer({}, weights, Forest.blank(0, 1), familiarity)
 
 
 def fit_pair_perceptron(examples: Sequence[Example], progress: Progress) -> Scorer:
     progress(0, "Training the perceptron")
-    return Scorer(_NO_CUES, fit_perceptron(*_training_rows(examples, pair_evidence), 3), Forest.blank(0, 3))
+    matrix, labels, familiarity = _training_rows(examples, pair_evidence)
+    return Scorer({}, fit_perceptron(matrix, labels, 3), Forest.blank(0, 3), familiarity)
 
 
 def fit_perceptron(matrix: "csr_array", labels: np.ndarray, outputs: int) -> np.ndarray:
@@ -124,10 +124,11 @@ def fit_perceptron(matrix: "csr_array", labels: np.ndarray, outputs: int) -> np.
     return weights * np.float32(2 / max((matrix @ weights).std(), 1))
 
 
-def _training_rows(examples: Sequence[Example], evidence: GatherEvidence) -> tuple["csr_array", np.ndarray]:
-    matrix = stack_rows(evidence(_NO_CUES, example.reading, example.offsets).matrix() for example in examples)
-    return matrix, np.concatenate([example.item_labels for example in examples])
+def _training_rows(examples: Sequence[Example], gather: GatherEvidence) -> tuple["csr_array", np.ndarray, np.ndarray]:
+    evidence = [gather({}, example.reading, example.offsets) for example in examples]
+    labels = np.concatenate([example.item_labels for example in examples])
+    return stack_rows(item.matrix() for item in evidence), labels, familiarity_of(item.sides for item in evidence)
 
 
-SEGMENTER = Layer(cut_evidence, fit_stumps, cues=0, columns=0, outputs=1)
-ORDERER = Layer(pair_evidence, fit_pair_perceptron, cues=0, columns=0, outputs=3)
+SEGMENTER = Layer(cut_evidence, fit_stumps, cues={}, columns=0, outputs=1)
+ORDERER = Layer(pair_evidence, fit_pair_perceptron, cues={}, columns=0, outputs=3)

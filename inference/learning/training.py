@@ -7,7 +7,7 @@ from typing import Any
 from inference.corpus import Document
 from inference.errors import InputError
 from inference.learning.correction import correct
-from inference.learning.examples import examples_of, is_labelled, text_fingerprint
+from inference.learning.examples import examples_of, labelled, text_fingerprint
 from inference.learning.model import Model
 from inference.learning.recipes import RECIPES
 from inference.learning.scorer import Progress, Scorer, no_progress, part_of
@@ -20,15 +20,15 @@ def train(documents: Iterable[Document], recipe: str = "default", progress: Prog
     """
     if recipe not in RECIPES:
         raise InputError(f"unknown recipe {recipe!r}; choose from {', '.join(RECIPES)}")
-    labelled = _labelled(documents)
+    usable = labelled(documents)
     progress(0, "Reading the documents")
-    cutting, ordering = examples_of(labelled)
+    cutting, ordering = examples_of(usable)
     if not cutting or not ordering:
         raise InputError(f"no document has an annotation that {'orders' if cutting else 'cuts'} two or more segments")
     segmenter = RECIPES[recipe].segmenter.fit(cutting, part_of(progress, 0.15, 0.5))
     orderer = RECIPES[recipe].orderer.fit(ordering, part_of(progress, 0.5, 1))
     progress(1, "Done")
-    return _model({"recipe": recipe, "documents": len(labelled), "texts": []}, labelled, segmenter, orderer)
+    return _model({"recipe": recipe, "documents": len(usable), "texts": []}, usable, segmenter, orderer)
 
 
 def adapt(base_model: Model, documents: Iterable[Document], progress: Progress = no_progress) -> Model:
@@ -36,20 +36,14 @@ def adapt(base_model: Model, documents: Iterable[Document], progress: Progress =
 
     A layer that no labelling decides stays as it was.
     """
-    labelled = _labelled(documents)
+    usable = labelled(documents)
     progress(0, "Reading the documents")
-    cutting, ordering = examples_of(labelled)
+    cutting, ordering = examples_of(usable)
     segmenter = correct(base_model.recipe.segmenter, base_model.segmenter, cutting, part_of(progress, 0.15, 0.5))
     orderer = correct(base_model.recipe.orderer, base_model.orderer, ordering, part_of(progress, 0.5, 1))
     progress(1, "Done")
-    card = base_model.card | {"base": base_model.name, "documents": len(labelled)}
-    return _model(card, labelled, segmenter, orderer)
-
-
-def _labelled(documents: Iterable[Document]) -> list[Document]:
-    if labelled := list(filter(is_labelled, documents)):
-        return labelled
-    raise InputError("no document has a gold or submitted annotation to learn from")
+    card = base_model.card | {"base": base_model.name, "documents": len(usable)}
+    return _model(card, usable, segmenter, orderer)
 
 
 def _model(card: dict[str, Any], documents: Sequence[Document], segmenter: Scorer, orderer: Scorer) -> Model:

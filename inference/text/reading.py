@@ -38,6 +38,15 @@ class Reading:
         return [index for index, (start, end) in enumerate(self.sentences) for _ in range(start, end)]
 
     @cached_property
+    def paragraph_starts(self) -> set[int]:
+        """Tokens after a blank line; or after any line break, unless lines are wrapped or each holds one sentence."""
+        starts = {start for start, _ in self.sentences[1:]}
+        lines = {index for index, kind in enumerate(self.breaks) if kind and index}
+        if len(lines - starts) > len(lines) / 3 or len(lines) > 0.6 * len(starts):
+            return {index for index in lines if self.breaks[index] == 2}
+        return lines
+
+    @cached_property
     def is_english(self) -> bool:
         words = [term for term in self.terms if term.isalpha()]
         return sum(map(default_tagger().knows, words)) >= _ENGLISH_SHARE * len(words)

@@ -58,6 +58,8 @@ def _ends_sentence(words: Sequence[str], spans: Sequence[tuple[int, int]], stop:
         return not following[0].islower()
     if last.lower() in _ABBREVIATIONS and not last.isupper():
         return False
+    if "".join(words[max(stop - 3, 0) : stop]) in ("y.o", "e.g", "i.e"):
+        return False
     if following[0].isdigit():
         return last.lower() not in _BEFORE_NUMBERS
     if following[0].islower():

@@ -5,10 +5,11 @@ import regex
 _UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}\p{Tibetan}ー"
 # The `regex` package and `str.isspace`, which segments are trimmed by, differ over these four separators.
 _SPACE = r"\s\x1c-\x1f"
-_WORD = rf"(?:(?=[[\p{{L}}\p{{N}}_]--[{_UNSPACED}]])\X)+"
+# A mark after a space, or a prefix sign before one, would make a cluster with it; but a space belongs to no segment.
+_CLUSTER = rf"(?!\p{{Grapheme_Cluster_Break=Prepend}}{{0,8}}[{_SPACE}])\X"
+_WORD = rf"(?:(?=[[\p{{L}}\p{{N}}_]--[{_UNSPACED}]]){_CLUSTER})+"
 _JOINER = r"(?:[-‐‑'‘’\xad]|(?<=\d)[.,:/](?=\d))"
-# A mark that follows a space would make a cluster with it; the space is left out, as it belongs to no segment.
-_TOKEN = regex.compile(rf"{_WORD}(?:{_JOINER}{_WORD})*|(?![{_SPACE}])\X(?<![{_SPACE}])|[^{_SPACE}]", regex.V1)
+_TOKEN = regex.compile(rf"{_WORD}(?:{_JOINER}{_WORD})*|{_CLUSTER}|[^{_SPACE}]", regex.V1)
 _PLAIN = str.maketrans("‘’‚“”„‐‑", "'''\"\"\"--")
 
 

@@ -1,0 +1,42 @@
+import json
+from argparse import ArgumentParser
+from typing import Any
+
+from annotator.management.learning import MODEL_HELP, CorpusCommand, named_model
+from inference.decoding import METHODS
+from inference.errors import InputError
+from inference.learning.recipes import RECIPES
+from inference.learning.study import DECODERS, cross_validate, examine
+from inference.learning.study_tables import study_tables
+
+
+class Command(CorpusCommand):
+    help = "Measure segmentation and ordering by cross-validation over documents, or measure a trained model."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        super().add_arguments(parser)
+        design = parser.add_mutually_exclusive_group()
+        design.add_argument("--folds", metavar="N", type=int, default=5, help="default: 5")
+        design.add_argument("--leave-one-out", action="store_true", help="one fold for each document")
+        design.add_argument("--model", help=f"train nothing, and score {MODEL_HELP}")
+        parser.add_argument("--recipe", choices=list(RECIPES), help="what to train in each fold")
+        parser.add_argument("--decoder", action="append", choices=METHODS, help=f"default: {', '.join(DECODERS)}")
+        parser.add_argument("--json", action="store_true", help="print JSON in place of tables")
+
+    def handle(self, *args: Any, model: str | None, recipe: str | None, **options: Any) -> None:
+        if model and recipe:
+            raise InputError("--recipe does not go with --model, which is trained already")
+        trained = named_model(model) if model else None
+        decoders = list(dict.fromkeys(options["decoder"] or DECODERS))
+        folds = None if options["leave_one_out"] else options["folds"]
+        with self.working_on(options) as (documents, progress):
+            if trained:
+                report = examine(trained, documents, decoders=decoders, progress=progress)
+            else:
+                report = cross_validate(
+                    documents, recipe=recipe or "default", folds=folds, decoders=decoders, progress=progress
+                )
+        if report.get("seen"):
+            warning = f"The model was trained on {report['seen']:,} of these documents, so the figures flatter it."
+            self.stderr.write(warning, self.style.WARNING)
+        self.stdout.write(json.dumps(report, indent=1) if options["json"] else study_tables(report))

@@ -1,0 +1,124 @@
+"""The default orderer: each segment's guessed roles and time, compared pair by pair in boosted trees."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from inference.learning.examples import Example
+from inference.learning.forest import grow_classifier
+from inference.learning.linear import stack_rows
+from inference.learning.roles import Role, roles_in
+from inference.learning.scorer import Cues, Evidence, Layer, Progress, Scorer, familiarity_of, to_probabilities
+from inference.learning.segment_features import SegmentNotes, squeezed, take_notes
+from inference.learning.stacking import fit_cues, folds_of, neighbour, split_like
+from inference.text.bags import BUCKETS
+from inference.text.reading import Reading
+from inference.text.timeline import Moment
+
+STRENGTH = 0.1
+BOOSTING = {
+    "max_iter": 150,
+    "learning_rate": 0.06,
+    "max_features": 0.1,
+    "l2_regularization": 50.0,
+    "min_samples_leaf": 40,
+}
+_OF_NEIGHBOURS = [Role.FLASHBACK, Role.IN_LINE, Role.LOOSE_BEHIND, Role.BEFORE_CENTRAL]
+_EARLINESS = [Role.FLASHBACK, Role.DEEP_FLASHBACK, Role.IN_LINE, Role.SOURCE, Role.BEFORE_OPENING, Role.BEFORE_CENTRAL]
+# The roles of the first and the second segment that, taken together, point to a relation.
+_MATCHES = (
+    (Role.LOOSE_BEHIND, Role.LOOSE_BEHIND),
+    (Role.LOOSE_AHEAD, Role.LOOSE_BEHIND),
+    (Role.BEFORE_CENTRAL, Role.BEFORE_CENTRAL),
+    (Role.BEFORE_CENTRAL, Role.BACKGROUND),
+    (Role.BACKGROUND, Role.BEFORE_CENTRAL),
+    (Role.OVERTAKEN, Role.FLASHBACK),
+    (Role.CENTRAL, Role.BEFORE_CENTRAL),
+)
+
+
+def pair_evidence(cues: Cues, reading: Reading, cuts: Sequence[int]) -> Evidence:
+    notes = take_notes(reading, cuts)
+    return Evidence(notes.sides, _table(notes, notes.bags.dot(cues["roles"])))
+
+
+def fit(examples: Sequence[Example], progress: Progress) -> Scorer:
+    progress(0, "Reading the segments")
+    notes = [take_notes(example.reading, example.offsets) for example in examples]
+    lengths = [len(example.labels) for example in examples]
+    progress(0.1, "Learning the segments' roles")
+    matrix = stack_rows(note.bags.matrix() for note in notes)
+    roles = np.vstack([roles_in(example.labels) for example in examples])
+    weights, odds = fit_cues(matrix, roles, folds_of(examples).repeat(lengths), STRENGTH)
+    progress(0.3, "Growing the orderer's trees")
+    table = np.vstack(list(map(_table, notes, split_like(odds, lengths))))
+    forest = grow_classifier(table, np.concatenate([example.item_labels for example in examples]), 3, **BOOSTING)
+    familiarity = familiarity_of(note.sides for note in notes)
+    return Scorer({"roles": weights}, np.zeros((BUCKETS, 3), np.float32), forest, familiarity)
+
+
+def _table(notes: SegmentNotes, odds: np.ndarray) -> np.ndarray:
+    first, second = np.triu_indices(len(odds), 1)
+    chances = to_probabilities(odds.reshape(-1, 1)).reshape(odds.shape)
+    around = (neighbour(odds[:, _OF_NEIGHBOURS], -1), neighbour(odds[:, [Role.STEP_BACK, *_OF_NEIGHBOURS]], 1))
+    of_segments, of_document, of_pairs = _timeline_columns(notes.moments)
+    own = np.column_stack([odds, notes.facts, *around, *of_segments])
+    restlessness = chances[:, [Role.STEP_BACK, Role.FLASHBACK, Role.LOOSE_BEHIND]].mean(axis=0)
+    document = [len(odds), *restlessness, *odds[0, [Role.OVERTAKEN, Role.CENTRAL]], *of_document]
+    columns = [
+        own[first],
+        own[second],
+        np.tile(document, (len(first), 1)),
+        *of_pairs,
+        second - first,
+        notes.sentences[second] - notes.sentences[first],
+        notes.cases[second] - notes.cases[first],
+        notes.shared_stems,
+        (odds[second] - odds[first])[:, _EARLINESS],
+        *(np.minimum(odds[first, one], odds[second, other]) for one, other in _MATCHES),
+        _on_the_way(np.maximum, chances[:, [Role.STEP_BACK, Role.SIDESTEP, Role.IN_LINE, Role.CENTRAL]]),
+        _on_the_way(np.maximum, 1 - chances[:, [Role.FLASHBACK, Role.BEFORE_CENTRAL]]),
+        _on_the_way(np.add, chances[:, [Role.STEP_BACK, Role.SIDESTEP]]),
+        (np.maximum.accumulate(odds[:, Role.CENTRAL]) - odds[:, Role.CENTRAL])[first],
+    ]
+    return np.column_stack(columns).astype(np.float32)
+
+
+def _on_the_way(combine: np.ufunc, chances: np.ndarray) -> np.ndarray:
+    """For each pair i < j, the chances of the segments from i + 1 to j, combined."""
+    ahead = ~np.tri(len(chances), dtype=bool)
+    return combine.accumulate(ahead[:, :, None] * chances, axis=1)[ahead]
+
+
+def _timeline_columns(moments: Sequence[Moment]) -> tuple[list[np.ndarray], list[float], list[np.ndarray]]:
+    """What the timeline says of each segment, of the document, and of each pair; and how firm its grounds are."""
+    day, dated, source = np.array([(moment.day, moment.dated, moment.source) for moment in moments]).T
+    kind, amount = np.array([(m.anchor.kind, m.anchor.days) if m.anchor else (-1, 0) for m in moments]).T
+    index, anchored = np.arange(len(day)), (kind >= 0).astype(int)
+    last_anchor = np.maximum.accumulate(np.where(anchored, index, 0))
+    next_anchor = np.minimum.accumulate(np.where(anchored, index, index[-1])[::-1])[::-1]
+    inverted = np.triu(day < day[:, None])
+    first, second = np.triu_indices(len(day), 1)
+    gap, both = squeezed(day[second] - day[first]), anchored[first] * anchored[second]
+    alike = both * (kind[first] == kind[second])
+    of_pairs = [
+        gap,
+        gap * both,
+        anchored[first] + anchored[second],
+        dated[first] + dated[second],
+        *(
+            np.sign(gap) * ground
+            for ground in (anchored[first] + anchored[second], dated[first] * dated[second], alike)
+        ),
+        np.sign(amount[second] - amount[first]) * alike,
+        squeezed(day[next_anchor[second]] - day[first]),
+        squeezed(day[second] - day[next_anchor[first]]),
+        squeezed(day[last_anchor[second]] - day[last_anchor[first]]),
+        source[second] == first,
+        last_anchor[second] <= first,
+    ]
+    of_segments = [index - last_anchor, next_anchor - index, inverted.sum(axis=0), inverted.sum(axis=1)]
+    return of_segments, [anchored.mean(), dated.mean(), (np.diff(day) < 0).mean()], of_pairs
+
+
+ORDERER = Layer(pair_evidence, fit, {"roles": (BUCKETS, len(Role))}, columns=128, outputs=3)

@@ -1,0 +1,46 @@
+"""Stacking: linear cues become columns for the trees, which must see them as they would be on unseen documents."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from inference.learning.examples import Example
+from inference.learning.linear import fit_logistic
+from inference.text.bags import BUCKETS
+
+if TYPE_CHECKING:
+    from scipy.sparse import csr_array
+
+FOLDS = 5
+
+
+def folds_of(examples: Sequence[Example]) -> np.ndarray:
+    return np.unique([example.group for example in examples], return_inverse=True)[1] % FOLDS
+
+
+def fit_cues(
+    matrix: "csr_array", targets: np.ndarray, folds: np.ndarray, strength: float
+) -> tuple[np.ndarray, np.ndarray]:
+    """A column of weights for each yes-or-no target, and each row's log-odds from a fit that never saw its fold."""
+    weights, held_out = np.zeros((BUCKETS, targets.shape[1]), np.float32), np.zeros(targets.shape, np.float32)
+    for fold in np.unique(folds):
+        fitted = fit_logistic(matrix[folds != fold], targets[folds != fold], strength)
+        held_out[folds == fold] = matrix[folds == fold] @ fitted
+        weights += fitted
+    # Two or three digits are all that a weight means, and the file is far smaller for it.
+    return (weights / len(np.unique(folds))).round(3).astype(np.float16), held_out
+
+
+def split_like(rows: np.ndarray, lengths: Sequence[int]) -> list[np.ndarray]:
+    return np.split(rows, np.cumsum(lengths)[:-1])
+
+
+def neighbour(rows: np.ndarray, step: int, edge: float = 0) -> np.ndarray:
+    """For each row, the one `step` places further on, or `edge` where there is none."""
+    moved = np.full_like(rows, edge)
+    if step > 0:
+        moved[:-step] = rows[step:]
+    else:
+        moved[-step:] = rows[:step]
+    return moved

@@ -1,0 +1,69 @@
+"""A clause, a sentence or a segment, described by what bears on its time."""
+
+from bisect import bisect_left
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+from inference.text.anchors import Anchor, find_anchors
+from inference.text.reading import Reading
+from inference.text.tense import Tense, main_tense, verb_tenses
+from inference.text.vocabulary import kind_of
+
+
+class Stretch(NamedTuple):
+    """`terms`, `tags`, `kinds` and `tenses` have one item per token."""
+
+    start: int
+    terms: Sequence[str]
+    tags: Sequence[str]
+    kinds: Sequence[str]
+    tenses: Sequence[Tense | None]
+    tense: Tense
+    anchors: Sequence[Anchor]
+    opens_sentence: bool
+
+    @property
+    def is_perfect(self) -> bool:
+        return self.tense <= Tense.PERFECT_PARTICIPLE
+
+    @property
+    def verbs(self) -> list[str]:
+        return [term for term, tag in zip(self.terms, self.tags, strict=True) if tag[0] == "V"]
+
+    @property
+    def stems(self) -> list[str]:
+        """The first letters of each noun, verb and adjective."""
+        return [term[:6] for term, tag in zip(self.terms, self.tags, strict=True) if tag[0] in "NVJ"]
+
+    @property
+    def lead_kind(self) -> str:
+        """The first kind of word that names a stage of the story."""
+        return next((kind for kind in self.kinds if kind and kind not in ("addition", "cause", "sequence")), "")
+
+    @property
+    def anchor_labels(self) -> list[str]:
+        return [f"{anchor.kind.name}{'-' * (anchor.days < 0)}" for anchor in self.anchors]
+
+
+def stretches(reading: Reading, ranges: Iterable[tuple[int, int]]) -> list[Stretch]:
+    kinds, tenses, anchors, anchor_starts = _marks(reading)
+    return [
+        Stretch(
+            start,
+            reading.terms[start:end],
+            reading.tags[start:end],
+            kinds[start:end],
+            tenses[start:end],
+            main_tense(tenses[start:end]),
+            anchors[bisect_left(anchor_starts, start) : bisect_left(anchor_starts, end)],
+            reading.sentences[reading.sentence_of[start]][0] == start,
+        )
+        for start, end in ranges
+    ]
+
+
+@lru_cache(maxsize=8)
+def _marks(reading: Reading) -> tuple[list[str], list[Tense | None], Sequence[Anchor], list[int]]:
+    anchors = find_anchors(reading)
+    return list(map(kind_of, reading.terms)), verb_tenses(reading), anchors, [anchor.start for anchor in anchors]
