@@ -26,12 +26,15 @@ class CorpusCommand(Command):
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("paths", metavar="PATH", nargs="+", type=Path, help="files, folders or zips")
         parser.add_argument("--format", choices=list(READ_FORMATS), help="default: by extension and content")
-        parser.add_argument("--encoding", help="default: UTF-8, UTF-16 or Windows-1252")
+        parser.add_argument("--encoding", help="default: UTF-8, UTF-16 or Windows-1252, whichever fits")
+        parser.add_argument("--text-column", metavar="NAME", help="of a table or JSON record; default: text")
+        parser.add_argument("--id-column", metavar="NAME", help="default: id, or else the file's name and a number")
 
     @contextmanager
     def working_on(self, options: dict[str, Any]) -> Iterator[tuple[list[Document], Progress]]:
         """The documents and a progress bar. A fault found in the documents meanwhile names their files."""
-        documents = read_documents(options["paths"], format=options["format"], encoding=options["encoding"])
+        chosen = {name: options[name] for name in ("format", "encoding", "text_column", "id_column")}
+        documents = read_documents(options["paths"], **chosen)
         try:
             with self._progress_bar() as progress:
                 yield documents, progress

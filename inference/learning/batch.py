@@ -52,9 +52,9 @@ def usable_cores() -> int:
 
 def _propose(model: Model, keep_segments: bool, decoder: str, document: Document) -> Proposal:
     draft = Draft(document.labellings[0].annotation) if keep_segments else None
-    return model.propose(
-        document.text, candidates=document.candidates, draft=draft, keep_segments=keep_segments, decoder=decoder
-    )
+    # Nobody is waiting at a screen, so the decoder has its own, longer time limit.
+    propose = partial(model.propose, decoder=decoder, time_limit=None)
+    return propose(document.text, candidates=document.candidates, draft=draft, keep_segments=keep_segments)
 
 
 def _labelled(model: Model, document: Document, proposal: Proposal) -> tuple[Document, bool]:

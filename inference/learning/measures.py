@@ -61,5 +61,20 @@ def clause_codes(annotation: Annotation, starts: Sequence[int]) -> np.ndarray:
     return codes[np.ix_(segments, segments)]
 
 
+def calibration_counts(chances: np.ndarray, came_true: np.ndarray) -> np.ndarray:
+    """For each tenth of the probability scale: how many more came true than expected, and how many there were."""
+    tenths = np.minimum(chances * 10, 9).astype(int)
+    return np.array([np.bincount(tenths, came_true - chances, 10), np.bincount(tenths, minlength=10)])
+
+
+def calibration_error(counts: np.ndarray) -> float | None:
+    """The mean gap between a probability and how often such a probability comes true.
+
+    >>> calibration_error(calibration_counts(np.array([0.75, 0.75, 0.0, 1.0]), np.array([1, 0, 0, 1])))
+    12.5
+    """
+    return percent(np.abs(counts[0]).sum(), counts[1].sum())
+
+
 def percent(part: float, whole: float) -> float | None:
     return round(100 * float(part) / float(whole), 1) if whole else None

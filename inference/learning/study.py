@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -70,6 +71,7 @@ class _Tally:
     def __init__(self, decoders: Sequence[str]) -> None:
         self.decoders = decoders
         self.cuts, self.candidates, self.sentences = np.zeros(3, int), np.zeros(3, int), 0
+        self.calibration = {"boundaries": np.zeros((2, 10)), "pairs": np.zeros((2, 10))}
         self.tables: dict[str, dict[str, Any]] = {
             table: defaultdict(int) for table in ("pairs", "clauses_manual", "clauses_automatic")
         }
@@ -79,12 +81,18 @@ class _Tally:
     ) -> None:
         for done, document in enumerate(documents, 1):
             for reference in references(document, Layers.SEGMENTS)[:1]:
-                self.cuts += measures.boundary_counts(reference.cuts, model.annotate(document.text).cuts)
-                self.candidates += measures.boundary_counts(reference.cuts, find_candidates(document.text))
-                self.sentences += len(read(document.text).sentences)
+                self._add_cuts(model, reference)
             for reference in references(document, Layers.ORDER)[:1]:
                 self._add_order(model, rival, reference)
             progress(done / len(documents), "Scoring")
+
+    def _add_cuts(self, model: Model, reference: Annotation) -> None:
+        text, candidates = reference.text, find_candidates(reference.text)
+        self.cuts += measures.boundary_counts(reference.cuts, model.annotate(text).cuts)
+        self.candidates += measures.boundary_counts(reference.cuts, candidates)
+        self.sentences += len(read(text).sentences)
+        chances = model.cut_probabilities(text, candidates)
+        self.calibration["boundaries"] += measures.calibration_counts(chances, np.isin(candidates, reference.cuts))
 
     def _add_order(self, model: Model, rival: np.ndarray | None, reference: Annotation) -> None:
         if len(starts := measures.clause_starts(reference)) < 2:
@@ -96,12 +104,15 @@ class _Tally:
             self.tables[table][method] += measures.confusion(pairs if table == "pairs" else clauses, codes)
 
         for decoder in self.decoders:
-            manual = model.propose(text, draft=Draft(reference), keep_segments=True, decoder=decoder).annotation
-            automatic = model.propose(text, decoder=decoder).annotation
+            propose = partial(model.propose, text, decoder=decoder, time_limit=None)
+            manual, automatic = propose(draft=Draft(reference), keep_segments=True).annotation, propose().annotation
             count("pairs", decoder, relation_codes(manual.order))
             count("clauses_manual", decoder, measures.clause_codes(manual, starts))
             count("clauses_automatic", decoder, measures.clause_codes(automatic, starts))
-        count("pairs", "local", model.pair_probabilities(reference).argmax(axis=2))
+        chances, upper = model.pair_probabilities(reference), np.triu_indices(len(pairs), 1)
+        local = chances.argmax(axis=2)
+        count("pairs", "local", local)
+        self.calibration["pairs"] += measures.calibration_counts(chances.max(axis=2)[upper], (local == pairs)[upper])
         if rival is not None:
             count("clauses_automatic", "one-stage", one_stage_codes(rival, text, starts))
         for table in self.tables:
@@ -115,6 +126,7 @@ class _Tally:
                 "per_sentence": round(offered / self.sentences, 2) if self.sentences else None,
             },
             "boundaries": measures.boundary_figures(self.cuts),
+            "calibration_error": {name: measures.calibration_error(bins) for name, bins in self.calibration.items()},
             **{
                 table: {method: measures.relation_figures(counts) for method, counts in methods.items()}
                 for table, methods in self.tables.items()

@@ -38,6 +38,7 @@ def study_tables(report: Report) -> str:
             ("forward", "backward", "null"),
             ((method, *map(row.get, _RECALLS)) for method, row in manual.items() if method != "baseline"),
         ),
+        _table("Calibration of the probabilities", ("error",), report["calibration_error"].items()),
     ]
     return "\n\n".join(tables)
 

@@ -20,8 +20,8 @@ if TYPE_CHECKING:
 
 BOOSTING_ROUNDS = 1_000
 _STEPS = np.arange(1, 20) / 20
-_BEFORE_ADMISSION = re.compile(rf"(\S+) ({'|'.join(UNIT_DAYS)})s? (?:before|earlier|previously|prior|ago)\b")
-_HOSPITAL_DAY = re.compile(r"(\S+) hospital day|hospital day (\S+)")
+_BEFORE_ADMISSION = re.compile(rf"(?<!\S)(\S+) ({'|'.join(UNIT_DAYS)})s? (?:before|earlier|previously|prior|ago)\b")
+_HOSPITAL_DAY = re.compile(r"(?<!\S)(\S+) hospital day|hospital day (\S+)")
 _YEAR = re.compile(r"\b(?:in|since) (?:\w+ )?((?:19|20)\d\d)\b")
 _PRECEDING, _FOLLOWING, _INCOMPATIBLE = range(3)
 _PAIR_BAGS = Bags.of([f"anchors {anchors}", f"adjacent {adjacent}"] for anchors in range(3) for adjacent in range(2))

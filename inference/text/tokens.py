@@ -10,7 +10,8 @@ _CLUSTER = rf"(?!\p{{Grapheme_Cluster_Break=Prepend}}{{0,8}}[{_SPACE}])\X"
 _WORD = rf"(?:(?=[[\p{{L}}\p{{N}}_]--[{_UNSPACED}]]){_CLUSTER})+"
 _JOINER = r"(?:[-‐‑'‘’\xad]|(?<=\d)[.,:/](?=\d))"
 _TOKEN = regex.compile(rf"{_WORD}(?:{_JOINER}{_WORD})*|{_CLUSTER}|[^{_SPACE}]", regex.V1)
-_PLAIN = str.maketrans("‘’‚“”„‐‑", "'''\"\"\"--")
+# Half a surrogate pair cannot be encoded, and so cannot be hashed.
+_PLAIN = str.maketrans("‘’‚“”„‐‑", "'''\"\"\"--") | dict.fromkeys(range(0xD800, 0xE000), 0xFFFD)
 
 
 def token_spans(text: str) -> list[tuple[int, int]]:

@@ -28,6 +28,12 @@ def test_predict_writes_corpus_json_to_standard_output(note, capfd):
     assert [(segment["start"], segment["end"]) for segment in proposal["segments"]] == [(0, 8), (9, 27)]
 
 
+def test_predict_reads_a_table_by_its_own_column_names(tmp_path):
+    (tmp_path / "notes.csv").write_text("key,body\nk1,She fell.\n")
+    call_command("predict", tmp_path / "notes.csv", "-o", tmp_path / "out.json", text_column="body", id_column="key")
+    assert [(document.id, document.text) for document in read_documents(tmp_path / "out.json")] == [("k1", "She fell.")]
+
+
 def test_predicting_again_keeps_peoples_work_and_replaces_the_proposal(corpus):
     for _ in range(2):
         call_command("predict", corpus, "--keep-segments", "-o", corpus)

@@ -3,7 +3,7 @@ import sys
 
 import numpy as np
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from inference import Annotation, InputError, load_model
@@ -42,6 +42,7 @@ def test_a_text_with_nothing_to_cut(text, count):
 
 
 @given(st.text())
+@example("She fell \ud83d. She rose.")
 def test_any_text_gets_a_proposal(text):
     proposal = load_model().propose(text)
     assert set(proposal.annotation.cuts) <= set(proposal.candidates)
