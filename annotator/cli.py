@@ -1,5 +1,7 @@
 """The `tdag` command."""
 
+import atexit
+import gc
 import os
 import sys
 from pathlib import Path
@@ -10,6 +12,9 @@ from django.core.management import execute_from_command_line, find_commands, loa
 
 
 def main() -> None:
+    # Looking for garbage among freshly imported modules, and again on exit, is a fifth of a short command's time.
+    gc.set_threshold(50_000, 20, 100)
+    atexit.register(gc.freeze)
     # Another Django project's variable, left in the shell, must not redirect this one.
     os.environ["DJANGO_SETTINGS_MODULE"] = "annotator.settings"
     try:

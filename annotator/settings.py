@@ -10,7 +10,7 @@ DEBUG = False
 
 INSTALLED_APPS = [
     "annotator",
-    "django.contrib.admin",
+    "django.contrib.admin.apps.SimpleAdminConfig",  # urls.py loads our admin; commands need not.
     "django.contrib.auth",
     "django.contrib.contenttypes",
     "django.contrib.humanize",
