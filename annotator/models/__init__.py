@@ -1,5 +1,6 @@
 """What the site stores."""
 
+from annotator.models.agreement import AgreementCounts
 from annotator.models.annotations import Annotation, Kind
 from annotator.models.documents import Document
 from annotator.models.edits import Edit
@@ -11,6 +12,7 @@ from annotator.models.site import SharedSecret, SignInAttempt
 from annotator.models.uploads import Chunk, Parcel
 
 __all__ = [
+    "AgreementCounts",
     "Annotation",
     "Chunk",
     "Document",
