@@ -251,6 +251,23 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="AgreementCounts",
+            fields=[
+                (
+                    "document",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        related_name="+",
+                        serialize=False,
+                        to="annotator.document",
+                    ),
+                ),
+                ("state", models.CharField(max_length=64)),
+                ("counts", models.TextField(help_text="JSON.")),
+            ],
+        ),
+        migrations.CreateModel(
             name="Proposal",
             fields=[
                 (
