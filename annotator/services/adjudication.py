@@ -1,9 +1,9 @@
 """Adjudication: a gold annotation that starts from what the annotators agree on. Their own work is only read."""
 
 from django.db import transaction
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 
-from annotator.models import Annotation, Document, Kind, Project, User
+from annotator.models import Annotation, Document, Kind, Project, Role, User
 from annotator.services import progress
 from annotator.services.errors import ConflictError
 from inference.agreement.adjudication import open_differences
@@ -15,10 +15,15 @@ from inference.graph.questions import Question
 
 
 def start(*, document: Document, user: User) -> Annotation:
-    """The document's adjudication at its present stage, begun now if nobody has begun it."""
+    """The document's adjudication at its present stage, begun now if nobody has begun it.
+
+    One that was left unfinished by someone who can no longer adjudicate passes to `user`.
+    """
     with transaction.atomic():
         document.refresh_from_db(fields=["settled"], from_queryset=Document.objects.select_for_update(no_key=True))
         if begun := gold_of(document):
+            if _abandoned(document.project).filter(pk=begun.pk).update(annotator=user):
+                begun.annotator = user
             return begun
         layers = _layers_to_settle(document)
         work = _work_on(document, layers)
@@ -51,7 +56,8 @@ def start_next(*, project: Project, user: User) -> Annotation | None:
 
 def waiting(*, project: Project, user: User) -> QuerySet[Document]:
     """Documents whose annotators have all finished, and that no other adjudicator is at work on."""
-    taken = Annotation.objects.filter(document=OuterRef("pk"), kind=Kind.GOLD).unfinished().exclude(annotator=user)
+    begun = Annotation.objects.filter(document=OuterRef("pk"), kind=Kind.GOLD).unfinished()
+    taken = begun.filter(_by_an_adjudicator(project)).exclude(annotator=user)
     shared = progress.with_progress(project).filter(submitted__gt=1)
     return shared.filter(state=progress.State.TO_ADJUDICATE).exclude(Exists(taken))  # type: ignore[misc]
 
@@ -60,6 +66,15 @@ def questions(annotation: Annotation) -> list[Question]:
     """The differences that a gold annotation has still to settle, heaviest first."""
     layers = Layers(annotation.layers)
     return open_differences(annotation.draft, _work_on(annotation.document, layers), layers)
+
+
+def _by_an_adjudicator(project: Project) -> Q:
+    members = project.memberships.filter(role__in=[role for role in Role if role.includes(Role.ADJUDICATOR)])
+    return Q(annotator__is_active=True) & (Q(annotator__is_superuser=True) | Q(annotator__in=members.values("user")))
+
+
+def _abandoned(project: Project) -> QuerySet[Annotation]:
+    return project.annotations.filter(kind=Kind.GOLD).unfinished().exclude(_by_an_adjudicator(project))
 
 
 def _submitted(document: Document) -> QuerySet[Annotation]:

@@ -11,8 +11,8 @@ from typing import Any, TypeVar
 from annotator.models import Project
 from annotator.services import agreement
 from inference.agreement.comparison import Comparison
+from inference.agreement.counting import ItemLabels
 from inference.agreement.items import Measure
-from inference.agreement.report import ItemLabels
 from inference.formats.pairs import inert
 
 Row = TypeVar("Row")
@@ -23,9 +23,13 @@ _REPORT_COLUMNS = [
 ]
 
 
-def report_json(project: Project) -> Iterator[str]:
+def as_json(project: Project, report: agreement.ProjectReport) -> str:
     head = {"format": "tdag-agreement", "version": 1, "project": project.name}
-    yield json.dumps(head | vars(agreement.report_of(project)), default=vars, allow_nan=False) + "\n"
+    return json.dumps(head | vars(report), default=vars, allow_nan=False) + "\n"
+
+
+def report_json(project: Project) -> Iterator[str]:
+    return iter([as_json(project, agreement.report_of(project))])
 
 
 def report_csv(project: Project) -> Iterator[str]:

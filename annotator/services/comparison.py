@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from annotator.models import Annotation, Document, Kind
 from annotator.services import proposals
 from inference.agreement.contrast import Contrast, contrast
+from inference.agreement.counting import COUNTS_FOR, count
 from inference.agreement.items import Measure
-from inference.agreement.report import COUNTS_FOR, DocumentAgreement, report
+from inference.agreement.report import DocumentAgreement, report
 from inference.corpus import Layers
 from inference.errors import InputError
 
@@ -42,6 +43,7 @@ def side_by_side(*, document: Document, a: str = "", b: str = "", measure: str =
         raise InputError(f"There is nothing to compare until two people have submitted the same stage of {document}.")
     proposals.candidates_of(document)
     first, second = (work[name] for name in names)
-    (pair,) = report([document.to_value(row.to_labelling() for row in rows if row.annotator.username in names)]).pairs
+    theirs = document.to_value(row.to_labelling() for row in rows if row.annotator.username in names)
+    (pair,) = report([count(theirs)]).pairs
     differences = contrast(first.draft.annotation, second.draft.annotation)
     return SideBySide(pair.annotators, (first, second), pair.by_document[0], differences, everyone)

@@ -61,6 +61,10 @@ def carry_out(*, project: Project, plan: Plan, skip_invalid: bool) -> None:
         raise ConflictError("The project changed during the import, so nothing was imported. Try again.") from None
     stored = Project.objects.get(pk=project.pk)
     settling.settle_project(project=stored)
+    if plan.labellings:
+        from annotator.services import agreement  # It brings numpy, which an import of bare texts can do without.
+
+        agreement.prepare(stored)
     proposals.after_import(project=stored)
 
 

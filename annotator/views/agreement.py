@@ -12,8 +12,9 @@ from django.views.decorators.http import require_safe
 from annotator.models import Project, Role
 from annotator.services import access, adjudication, agreement
 from inference.agreement.comparison import Comparison
+from inference.agreement.counting import Assistance
 from inference.agreement.items import Measure
-from inference.agreement.report import Assistance, PairAgreement, worst_first
+from inference.agreement.report import PairAgreement, worst_first
 
 PAGE_SIZE = 25
 ASSISTANCE = {

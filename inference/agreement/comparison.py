@@ -4,7 +4,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from inference.agreement.items import Measure
-from inference.agreement.statistics import Kappa, kappa, tally
+from inference.agreement.statistics import Kappa, kappa
+from inference.agreement.tables import tally
 from inference.errors import InputError
 from inference.graph.annotation import Annotation
 

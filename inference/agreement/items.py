@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from inference.graph.annotation import Annotation
+from inference.graph.annotation import Annotation, trim
 from inference.graph.matrices import relation_codes
 from inference.graph.order import RELATIONS
 
@@ -47,7 +47,10 @@ def items_of(measure: Measure, annotations: Sequence[Annotation], candidates: It
         return
     cuts = [set(annotation.cuts) for annotation in annotations]
     start, end = annotations[0].segments[0].start, annotations[0].segments[-1].end
-    boundaries = sorted({offset for offset in candidates if start < offset < end}.union(*cuts))
+    text = annotations[0].text
+    # A candidate in white space is the same place as the word after it, where a cut there would fall.
+    inside = (offset for offset in candidates if start < offset < end)
+    boundaries = sorted({trim(text, at, end).start if text[at].isspace() else at for at in inside}.union(*cuts))
     if measure == Measure.BOUNDARY:
         labels = np.array([[offset not in own for offset in boundaries] for own in cuts], dtype=np.uint8)
         yield Items((np.array(boundaries, dtype=np.intp),), labels)

@@ -1,18 +1,20 @@
 """Cohen's kappa and Krippendorff's alpha, pooled over documents, with intervals from resampling the documents."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from math import comb
-from typing import NamedTuple
+from functools import lru_cache
+from operator import mul
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
-from inference.agreement.items import LABELS, Measure, items_of
-from inference.graph.annotation import Annotation
+from inference.agreement.items import LABELS, Measure
+from inference.agreement.tables import Coincidences, Tally
 
 RESAMPLES = 1_000
-Tables = NDArray[np.float64]
+Table = Sequence[Sequence[float]]
+Number = TypeVar("Number", int, float)
 
 NO_DOCUMENTS = "There is no document on which both annotators decided this themselves."
 NO_ITEMS = {
@@ -54,51 +56,15 @@ class Alpha:
     interval: tuple[float, float] | None
 
 
-class Tally(NamedTuple):
-    """One document's confusion matrix, and the mean number of items that the two annotations have on their own."""
-
-    confusion: NDArray[np.int64]
-    offered: float
-
-
-class Coincidences(NamedTuple):
-    """One document's coincidence matrix, and the items behind it."""
-
-    table: Tables
-    items: int
-
-
-def tally(measure: Measure, first: Annotation, second: Annotation, candidates: Iterable[int]) -> Tally:
-    size = len(LABELS[measure])
-    counts = np.zeros(size * size, dtype=np.int64)
-    for _, labels in items_of(measure, (first, second), candidates):
-        counts += np.bincount(labels[0] * size + labels[1], minlength=size * size)
-    pairs = (comb(len(first.segments), 2) + comb(len(second.segments), 2)) / 2
-    return Tally(counts.reshape(size, size), pairs if measure == Measure.ORDER else int(counts.sum()))
-
-
-def coincidences(measure: Measure, annotations: Sequence[Annotation], candidates: Iterable[int]) -> Coincidences:
-    size = len(LABELS[measure])
-    table, items = np.zeros((size, size)), 0
-    for _, labels in items_of(measure, annotations, candidates):
-        votes = np.stack([(labels == label).sum(axis=0) for label in range(size)])
-        votes = votes[:, votes.sum(axis=0) > 1]
-        shares = votes / (votes.sum(axis=0) - 1)
-        table += shares @ votes.T - np.diag(shares.sum(axis=1))
-        items += votes.shape[1]
-    return Coincidences(table, items)
-
-
 def kappa(measure: Measure, tallies: Sequence[Tally]) -> Kappa:
     """Pool one tally per document."""
-    labels = LABELS[measure]
-    tables = [one.confusion for one in tallies if one.confusion.any()]
-    pooled = sum(tables, np.zeros((len(labels), len(labels)), dtype=np.int64))
-    items, offered = int(pooled.sum()), sum(one.offered for one in tallies)
+    tables = [one.confusion for one in tallies if any(map(any, one.confusion))]
+    pooled = _pool(measure, tables)
+    items, offered = sum(map(sum, pooled)), sum(one.offered for one in tallies)
     reason = _why_undefined(measure, pooled, len(tallies))
-    observed, expected = map(float, _observed_and_expected(pooled)) if items else (None, None)
+    observed, expected = _observed_and_expected(pooled) if items else (None, None)
     return Kappa(
-        kappa=None if reason else float(_kappa(pooled)),
+        kappa=None if reason else _kappa(pooled),
         observed=observed,
         expected=expected,
         items=items,
@@ -106,17 +72,17 @@ def kappa(measure: Measure, tallies: Sequence[Tally]) -> Kappa:
         reason=reason,
         interval=None if reason else _interval(_kappa, tables),
         coverage=items / offered if offered else None,
-        labels=labels,
-        confusion=pooled.tolist(),
+        labels=LABELS[measure],
+        confusion=pooled,
     )
 
 
 def alpha(measure: Measure, documents: Sequence[Coincidences]) -> Alpha:
     tables = [one.table for one in documents if one.items]
-    pooled = sum(tables, np.zeros((len(LABELS[measure]),) * 2))
+    pooled = _pool(measure, tables)
     reason = _why_undefined(measure, pooled, len(documents))
     return Alpha(
-        alpha=None if reason else float(_alpha(pooled)),
+        alpha=None if reason else _alpha(pooled),
         items=sum(one.items for one in documents),
         documents=len(tables),
         reason=reason,
@@ -124,45 +90,58 @@ def alpha(measure: Measure, documents: Sequence[Coincidences]) -> Alpha:
     )
 
 
-def _why_undefined(measure: Measure, pooled: NDArray, documents: int) -> str | None:
-    used = np.flatnonzero(pooled.sum(axis=0) + pooled.sum(axis=1))
+def _pool(measure: Measure, tables: Sequence[list[list[Number]]]) -> list[list[Number]]:
+    if len(tables) == 1:
+        return tables[0]
+    size = len(LABELS[measure])
+    return [[sum(table[a][b] for table in tables) for b in range(size)] for a in range(size)]
+
+
+def _why_undefined(measure: Measure, pooled: Table, documents: int) -> str | None:
+    margins = zip(LABELS[measure], pooled, zip(*pooled, strict=True), strict=True)
+    used = [label for label, row, column in margins if any(row) or any(column)]
     if len(used) == 1:
-        return f"Everyone labelled every item “{LABELS[measure][used[0]]}”, so chance agreement is 1."
-    if len(used) == 0:
+        return f"Everyone labelled every item “{used[0]}”, so chance agreement is 1."
+    if not used:
         return NO_ITEMS[measure] if documents else NO_DOCUMENTS
     return None
 
 
-def _observed_and_expected(tables: NDArray) -> tuple[Tables, Tables]:
-    shares = tables / tables.sum(axis=(-2, -1), keepdims=True)
-    observed = tables.trace(axis1=-2, axis2=-1) / tables.sum(axis=(-2, -1))
-    return observed, (shares.sum(axis=-1) * shares.sum(axis=-2)).sum(axis=-1)
+def _observed_and_expected(table: Table) -> tuple[float, float]:
+    rows, columns = list(map(sum, table)), map(sum, zip(*table, strict=True))
+    total = sum(rows)
+    return sum(row[index] for index, row in enumerate(table)) / total, sum(map(mul, rows, columns)) / total**2
 
 
-def _kappa(tables: NDArray) -> Tables:
-    observed, expected = _observed_and_expected(tables)
+def _kappa(table: Table) -> float:
+    observed, expected = _observed_and_expected(table)
     return (observed - expected) / (1 - expected)
 
 
-def _alpha(tables: NDArray) -> Tables:
+def _alpha(table: Table) -> float:
     """On a coincidence matrix, alpha is kappa with a correction for drawing without replacement."""
-    values = tables.sum(axis=(-2, -1))
-    return 1 - (1 - _kappa(tables)) * (values - 1) / values
+    values = sum(map(sum, table))
+    return 1 - (1 - _kappa(table)) * (values - 1) / values
 
 
-def _interval(statistic: Callable[[NDArray], Tables], tables: Sequence[NDArray]) -> tuple[float, float] | None:
-    """The percentile bootstrap, seeded so that a report can be repeated. Undefined resamples are left out."""
+def _interval(statistic: Callable[[Any], Any], tables: Sequence[Table]) -> tuple[float, float] | None:
+    """The percentile bootstrap. Undefined resamples are left out."""
     count = len(tables)
     if count < 2:
         return None
-    stacked, random = np.array(tables, dtype=float), np.random.default_rng(0)
-    resampled, batch = [], max(1_000_000 // count, 1)
-    for done in range(0, RESAMPLES, batch):
-        rows = min(batch, RESAMPLES - done)
-        draws = random.integers(count, size=(rows, count)) + count * np.arange(rows)[:, None]
-        times_drawn = np.bincount(draws.ravel(), minlength=rows * count).reshape(rows, count)
-        resampled.append(np.tensordot(times_drawn, stacked, axes=1))
+    stacked, batch = np.array(tables, dtype=float), max(1_000_000 // count, 1)
+    draws = (_times_drawn(count, min(batch, RESAMPLES - done), done) for done in range(0, RESAMPLES, batch))
+    # One table, whose every cell is an array over the resamples.
+    resampled = np.concatenate([np.tensordot(stacked, times, axes=(0, 1)) for times in draws], axis=-1)
     with np.errstate(invalid="ignore", divide="ignore"):
-        values = statistic(np.concatenate(resampled))
+        values = statistic(resampled)
     low, high = np.percentile(values[np.isfinite(values)], [2.5, 97.5])
     return float(low), float(high)
+
+
+@lru_cache(maxsize=2)
+def _times_drawn(documents: int, resamples: int, seed: int) -> NDArray[np.float64]:
+    """How often each resample holds each document. It is seeded, so that a report can be repeated."""
+    draws = np.random.default_rng(seed).integers(documents, size=(resamples, documents))
+    draws += documents * np.arange(resamples)[:, None]
+    return np.bincount(draws.ravel(), minlength=draws.size).reshape(draws.shape).astype(float)

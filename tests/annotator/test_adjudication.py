@@ -3,8 +3,8 @@ from uuid import uuid4
 import pytest
 from django.urls import reverse
 
-from annotator.models import Annotation, Kind, Protocol
-from annotator.services import adjudication, progress, work
+from annotator.models import Annotation, Kind, Protocol, Role, User
+from annotator.services import adjudication, members, progress, work
 from annotator.services.errors import ConflictError
 from tests.cast import annotate
 
@@ -66,6 +66,29 @@ def test_the_next_adjudication_is_ones_own_and_never_a_colleagues(disputed):
     assert adjudication.start_next(project=disputed.project, user=disputed.manager) is None
     submit(gold.pk)
     assert adjudication.start_next(project=disputed.project, user=disputed.adjudicator) is None
+
+
+@pytest.mark.parametrize("fate", ["removed", "demoted", "switched off"])
+def test_an_adjudication_that_its_author_can_no_longer_finish_passes_on(disputed, fate):
+    project, heir = disputed.project, disputed.manager
+    gold = adjudication.start(document=disputed.document, user=disputed.adjudicator)
+    assert adjudication.start(document=disputed.document, user=heir).annotator == disputed.adjudicator
+    membership = project.memberships.get(user=disputed.adjudicator)
+    if fate == "removed":
+        members.remove(membership=membership)
+    elif fate == "demoted":
+        members.change_role(membership=membership, role=Role.ANNOTATOR)
+    else:
+        User.objects.filter(pk=disputed.adjudicator.pk).update(is_active=False)
+    assert list(adjudication.waiting(project=project, user=heir)) == [disputed.document]
+    assert adjudication.start_next(project=project, user=heir) == gold
+    assert heir.annotations.get().status == "draft"
+    assert not adjudication.waiting(project=project, user=disputed.bob).exists()
+
+
+def test_a_site_admins_adjudication_stays_theirs(disputed):
+    adjudication.start(document=disputed.document, user=User.objects.create_superuser("root"))
+    assert adjudication.start_next(project=disputed.project, user=disputed.manager) is None
 
 
 def test_in_two_stages_the_cuts_are_settled_and_then_the_order(cast, signed_in):

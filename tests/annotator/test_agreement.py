@@ -7,8 +7,9 @@ from django.core.management import CommandError, call_command
 from django.urls import reverse
 from sklearn.metrics import cohen_kappa_score
 
-from annotator.models import Annotation, Kind
-from annotator.services import agreement, work
+from annotator.models import AgreementCounts, Annotation, Kind, User
+from annotator.services import agreement, agreement_counts, candidates, importing, work
+from inference.text.clauses import find_candidates
 from tests.cast import TEXT, annotate
 
 CHAIN, FLASHBACK, LOOSE = [(0, 1), (1, 2)], [(1, 0), (0, 2)], [(1, 0)]
@@ -123,13 +124,54 @@ def test_a_pooled_kappa_leads_to_its_worst_document(study, signed_in):
     assert client.get(url, {"a": "nobody"}).url == reverse("agreement", args=[study.project.pk])
 
 
-def test_a_large_import_is_prepared_by_one_job_and_not_by_the_page(study, signed_in, run_jobs, monkeypatch):
-    monkeypatch.setattr(agreement, "BATCH", 1)
+@pytest.mark.parametrize("limit", ["MOST_WITHOUT_CANDIDATES", "MOST_UNCOUNTED"])
+def test_much_new_work_is_counted_by_one_job_and_not_by_the_page(study, signed_in, run_jobs, monkeypatch, limit):
+    monkeypatch.setattr(agreement, limit, 1)
     study.project.documents.update(candidates=None)
     client, url = signed_in(study.adjudicator), reverse("agreement", args=[study.project.pk])
     assert client.get(url).context["job"] == client.get(url).context["job"]
     run_jobs()
     assert client.get(url).context["pair"].order.kappa == pytest.approx(0.5)
+
+
+def test_a_large_import_queues_the_counting(cast, run_jobs, monkeypatch, tmp_path):
+    monkeypatch.setattr(agreement, "MOST_WITHOUT_CANDIDATES", 1)
+    work = [{"annotator": name, "segments": [{"start": 0, "end": len(TEXT)}], "edges": []} for name in "ab"]
+    documents = [{"id": name, "text": TEXT, "annotations": work} for name in "xyz"]
+    (tmp_path / "c.json").write_text(json.dumps({"format": "tdag-corpus", "version": 1, "documents": documents}))
+    importing.import_corpus(project=cast.project, inputs=[tmp_path / "c.json"])
+    run_jobs()
+    assert AgreementCounts.objects.count() == 3
+
+
+def test_only_changed_documents_are_counted_again_and_kept_counts_give_the_same_report(study, monkeypatch):
+    annotate(study.document, study.adjudicator, cuts=[4, 28], edges=CHAIN)
+    fresh, counted, count = run("Falls", "--json"), [], agreement_counts.count
+    monkeypatch.setattr(agreement_counts, "count", lambda document: counted.append(document.id) or count(document))
+    assert (run("Falls", "--json"), counted) == (fresh, [])
+    annotate(study.worst, study.manager)
+    agreement.report_of(study.project)
+    assert counted == ["=worst"]
+
+
+def test_kept_counts_follow_new_names_and_go_with_their_document(study):
+    agreement.report_of(study.project)
+    User.objects.filter(pk=study.ann.pk).update(username="zoe")
+    (pair,) = agreement.report_of(study.project).pairs
+    assert (pair.annotators, pair.order.confusion) == (("bob", "zoe"), [[2, 0, 0], [0, 2, 0], [2, 0, 0]])
+    study.project.documents.filter(pk=study.document.pk).update(external_id="renamed")
+    study.worst.delete()
+    assert [one.document for one in agreement.report_of(study.project).pairs[0].by_document] == ["renamed"]
+    assert AgreementCounts.objects.count() == 1
+
+
+def test_candidates_found_on_all_cores_are_each_texts_own(cast, monkeypatch):
+    monkeypatch.setattr(candidates, "CHARACTERS_PER_WORKER", 1)
+    texts = ["She fell. She rose.", TEXT, "She fell. She rose."]
+    added = [cast.project.documents.create(external_id=str(number), text=text) for number, text in enumerate(texts)]
+    candidates.store_missing(added, all_cores=True)
+    stored = cast.project.documents.exclude(pk=cast.document.pk).order_by("pk").values_list("candidates", flat=True)
+    assert list(stored) == [[10], list(find_candidates(TEXT)), [10]]
 
 
 def test_annotators_and_outsiders_see_no_agreement(study, signed_in):

@@ -6,8 +6,8 @@ from annotator.management.base import DatabaseCommand
 from annotator.management.lookup import project_named
 from annotator.services import agreement, agreement_files
 from inference.agreement import Comparison
+from inference.agreement.counting import Assistance
 from inference.agreement.items import Measure
-from inference.agreement.report import Assistance
 from inference.agreement.statistics import Alpha, Kappa
 
 
@@ -20,11 +20,11 @@ class Command(DatabaseCommand):
 
     def handle(self, *args: Any, project: str, json: bool, **options: Any) -> None:
         source = project_named(project)
-        report = agreement.report_of(source)
+        report = agreement.report_of(source, all_cores=True)
         for one in report.left_out:
             self.stderr.write(f"Left out {one.annotator}'s work on {one.document}: {one.reason}")
         if json:
-            self.stdout.write("".join(agreement_files.report_json(source)))
+            self.stdout.write(agreement_files.as_json(source, report))
         elif any(pair.by_document for pair in report.pairs):
             self.stdout.write("\n".join(_lines(report)))
         else:

@@ -8,7 +8,8 @@ from hypothesis import strategies as st
 from sklearn.metrics import cohen_kappa_score
 
 from inference.agreement import compare, items
-from inference.agreement.report import item_labels, report
+from inference.agreement.counting import count, item_labels
+from inference.agreement.report import report as pool
 from inference.corpus import Document, Labelling, Layers, Origin, Status
 from inference.errors import InputError
 from inference.graph.annotation import Annotation
@@ -16,6 +17,10 @@ from tests.inference.graph.strategies import TEXT, WORD_STARTS, annotations, cha
 
 MEASURES = ["boundary", "order", "clause"]
 FLASHBACK = words(3, [(1, 0), (0, 2)])
+
+
+def report(documents):
+    return pool(map(count, documents))
 
 
 def document(name, *labellings, candidates=()):
@@ -129,6 +134,12 @@ def test_long_documents_counted_in_blocks_give_the_same_figures(monkeypatch):
 def test_without_candidates_the_clause_finder_supplies_them():
     annotation = Annotation.from_cuts("She fell. She rose. She left.", [10])
     assert compare(annotation, annotation).boundary.confusion == [[1, 0], [0, 1]]
+
+
+def test_a_candidate_in_white_space_is_the_same_item_as_the_word_after_it():
+    text = "a  b  c "
+    comparison = compare(Annotation.from_cuts(text, [3]), Annotation.from_cuts(text, [3]), candidates=[1, 2, 5, 7])
+    assert (comparison.boundary.confusion, comparison.clause.items) == ([[1, 0], [0, 1]], 3)
 
 
 def test_annotations_of_different_texts_are_refused():
