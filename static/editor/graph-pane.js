@@ -1,4 +1,4 @@
-/** The graph, where the server's layout puts it. Nodes and edges are kept between drawings, so they glide. */
+/** The graph, where the server's layout puts it. Nodes are kept between drawings, so they glide. */
 
 import { byId, KeyedChildren, make, makeSvg, setAttribute, setText } from "./elements.js";
 import { edgeMarks, segmentMarks } from "./marks.js";
@@ -9,6 +9,7 @@ import { Viewport } from "./viewport.js";
 /** @import {Workspace} from "./workspace.js" */
 
 const OPENING_TOKENS = 24;
+const FADE_MS = 200;
 const ARROW_LENGTH = 7;
 
 export class GraphPane {
@@ -30,6 +31,12 @@ export class GraphPane {
     this.#workspace = workspace;
     this.#layout = workspace.annotation.state.layout;
     workspace.onChange(() => this.#draw());
+    // Edges fade in as the nodes land. Bending each along with them would repaint the whole graph every frame.
+    const edges = byId("edges");
+    byId("nodes").addEventListener("transitionrun", () => {
+      if (!edges.getAnimations().length)
+        edges.animate({ opacity: [0.15, 1] }, { duration: FADE_MS, easing: "ease-in" });
+    });
   }
 
   /** @param {number} offset */
