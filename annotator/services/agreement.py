@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any
 
 from annotator.models import Job, Project, User
@@ -32,9 +33,7 @@ def report_of(project: Project, *, all_cores: bool = False) -> ProjectReport:
     """`all_cores` is for a command: a server's cores are for its annotators."""
     authors = agreement_counts.submitted_work().filter(project=project).values("annotator").distinct()
     names = User.objects.filter(pk__in=authors).values_list("username", flat=True)
-    counted = agreement_counts.counts_of(project, agreement_counts.states(project), all_cores=all_cores)
-    left_out = [LeftOut(counts.document, *fault) for counts, damaged in counted for fault in damaged]
-    return ProjectReport(**vars(report((one.counts for one in counted), names)), left_out=left_out)
+    return _report(project, frozenset(names), tuple(agreement_counts.states(project).items()), all_cores)
 
 
 def item_labels(project: Project) -> Iterator[counting.ItemLabels]:
@@ -62,3 +61,13 @@ def count_ahead(job: Job) -> dict[str, Any]:
         jobs.report(job, done=done, total=len(ids))
         agreement_counts.count_and_keep({pk: states[pk] for pk in ids[done : done + MOST_WITHOUT_CANDIDATES]})
     return {"message": "The agreement report is ready."}
+
+
+@lru_cache(maxsize=2)
+def _report(
+    project: Project, names: frozenset[str], states: tuple[tuple[int, str], ...], all_cores: bool
+) -> ProjectReport:
+    """Paging through a report asks for it again and again."""
+    counted = agreement_counts.counts_of(project, dict(states), all_cores=all_cores)
+    left_out = [LeftOut(counts.document, *fault) for counts, damaged in counted for fault in damaged]
+    return ProjectReport(**vars(report((one.counts for one in counted), names)), left_out=left_out)

@@ -1,4 +1,4 @@
-"""The editor's actions, each with the gestures that it takes: a click, a drag or a key, selections included."""
+"""The editor's actions and their gestures: each click, double-click, drag or key is one, selections included."""
 
 from collections.abc import Iterator, Sequence
 from itertools import product
@@ -26,7 +26,7 @@ def selecting(segments: Sequence[int]) -> int:
 
 
 def recutting(current: Annotation, target: Annotation) -> list[Action]:
-    """A click for each cut and each join, or a selection and J for a run of joins. Joins go first, from the top."""
+    """A gesture for each cut and each join, or a selection and J for a run of joins. Joins go first, from the top."""
     actions = []
     spare = [index + 1 for index, cut in enumerate(current.cuts) if cut not in target.cuts]
     for run in _runs(spare):

@@ -16,8 +16,8 @@ class Comparison:
     order: Kappa
     clause: Kappa
 
-    def of(self, measure: str) -> Kappa:
-        return getattr(self, Measure(measure))
+    def of(self, measure: Measure) -> Kappa:
+        return getattr(self, measure)
 
 
 def compare(first: Annotation, second: Annotation, candidates: Iterable[int] | None = None) -> Comparison:

@@ -91,10 +91,9 @@ def alpha(measure: Measure, documents: Sequence[Coincidences]) -> Alpha:
 
 
 def _pool(measure: Measure, tables: Sequence[list[list[Number]]]) -> list[list[Number]]:
-    if len(tables) == 1:
-        return tables[0]
-    size = len(LABELS[measure])
-    return [[sum(table[a][b] for table in tables) for b in range(size)] for a in range(size)]
+    if len(tables) < 2:
+        return tables[0] if tables else [[0] * len(LABELS[measure]) for _ in LABELS[measure]]
+    return [list(map(sum, zip(*rows, strict=True))) for rows in zip(*tables, strict=True)]
 
 
 def _why_undefined(measure: Measure, pooled: Table, documents: int) -> str | None:

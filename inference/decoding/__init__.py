@@ -38,6 +38,7 @@ def decode(
     """Find the transitive graph with the highest sum of scores in which every segment has an edge.
 
     `scores` has shape (n, n, 3); `scores[i, j]` for i < j is (forward, backward, null), and the rest is not read.
+    A score of -inf, as from log(0), marks a relation that is taken only where there is no other way.
     `fixed` maps index pairs, either way round, to the relation that they must have. An exact method that runs out
     of `time_limit` (seconds; a minute unless given) returns a graph that is no worse than best-first's.
 

@@ -7,7 +7,8 @@ from itertools import combinations, permutations
 import numpy as np
 
 from inference.decoding import greedy
-from inference.decoding.problem import Problem, Solution, typical_size
+from inference.decoding.problem import Problem, Solution
+from inference.decoding.scores import typical_margin
 from inference.graph.matrices import from_matrix
 
 # There is a row for every triple of segments: half a million at this size.
@@ -20,13 +21,15 @@ def solve(problem: Problem, deadline: float) -> Solution:
     size = len(problem)
     if not 2 <= size <= MAX_SEGMENTS:
         return Solution(greedy.best_first(problem), optimal=size < 2)
-    scale = typical_size(problem.scores[np.triu_indices(size, 1)])
+    scale = typical_margin(problem.scores)
     program = pulp.LpProblem("order", pulp.LpMaximize)
     edge = {(i, j): program.add_variable(f"edge_{i}_{j}", cat=pulp.LpBinary) for i, j in permutations(range(size), 2)}
     null = {(i, j): program.add_variable(f"null_{i}_{j}", cat=pulp.LpBinary) for i, j in combinations(range(size), 2)}
     indicators = {(i, j): (edge[i, j], edge[j, i], null[i, j]) for i, j in null}  # 5.2
 
-    program += pulp.lpSum(pulp.lpDot((problem.scores[pair] / scale).tolist(), indicators[pair]) for pair in null)  # 5.1
+    # A pair takes exactly one relation, so measuring from its best changes no choice, and keeps the digits that count.
+    scores = {pair: (problem.scores[pair].astype(float) - problem.scores[pair].max()) / scale for pair in null}
+    program += pulp.lpSum(pulp.lpDot(scores[pair].tolist(), indicators[pair]) for pair in null)  # 5.1
     for pair in null:
         program += pulp.lpSum(indicators[pair]) == 1  # 5.3
     for i, j, k in permutations(range(size), 3):

@@ -31,8 +31,8 @@ def solve(problem: Problem, deadline: float) -> Solution:
     worth = np.where(allowed, gain, -np.inf)
     # Between two equally good directions, the reading order wins.
     wins = np.where(np.tri(len(problem), dtype=bool), worth > worth.T, worth >= worth.T)
-    relaxation = Relaxation(gain, problem.required, allowed, problem.required | wins & (worth > 0), deadline)
-    return _search(problem, relaxation)
+    start = problem.required | wins & (worth > 0)
+    return _search(problem, Relaxation(problem.scores, gain, problem.required, allowed, start, deadline))
 
 
 def _search(problem: Problem, relaxation: Relaxation) -> Solution:

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from inference.decoding.scores import checked_scores
 from inference.errors import CycleError, InputError
 from inference.graph.matrices import BACKWARD, FORWARD, NULL, relation_codes, to_matrix
 from inference.graph.order import RELATIONS, Edge, Order, Relation
@@ -31,7 +32,7 @@ class Problem:
 
     @classmethod
     def of(cls, scores: ArrayLike, fixed: Fixed) -> Self:
-        checked = _check_scores(scores)
+        checked = checked_scores(scores)
         return cls(checked, *_check_fixed(len(checked), fixed))
 
     def __len__(self) -> int:
@@ -39,7 +40,7 @@ class Problem:
 
     def score(self, order: Order) -> float:
         chosen = np.take_along_axis(self.scores, relation_codes(order)[:, :, None], axis=2)
-        return float(np.triu(chosen[:, :, 0], 1).sum())
+        return float(np.triu(chosen[:, :, 0], 1).sum(dtype=float))
 
     def gain(self, earlier: ArrayLike, later: ArrayLike) -> NDArray[np.floating]:
         """How much more each pair scores in this order than as null."""
@@ -57,28 +58,6 @@ class Problem:
         partners = ~self.apart & ~(has_later & has_earlier)
         np.fill_diagonal(partners, False)
         return np.asarray(has_later | has_earlier | partners.any(axis=1))
-
-
-def typical_size(values: NDArray[np.floating]) -> float:
-    """What to divide an objective by, since solvers' tolerances are absolute. Outliers do not move it."""
-    sizes = np.abs(values[values != 0])
-    return float(np.partition(sizes, len(sizes) // 2)[len(sizes) // 2]) if len(sizes) else 1.0
-
-
-def _check_scores(given: ArrayLike) -> NDArray[np.floating]:
-    try:
-        scores = np.asarray(given)
-    except ValueError as error:
-        raise InputError(f"scores must be an array of shape (n, n, 3): {error}") from None
-    if scores.dtype.kind not in "fiub":
-        raise InputError(f"scores must be real numbers, not {scores.dtype}")
-    if scores.ndim != 3 or scores.shape != (len(scores), len(scores), 3):
-        raise InputError(f"scores must have shape (n, n, 3), not {scores.shape}")
-    finite = np.isfinite(scores)
-    if not finite.all():
-        for first, second in np.argwhere(np.triu(~finite.all(axis=2), 1))[:1]:
-            raise InputError(f"scores[{first}, {second}] must be finite, not {scores[first, second].tolist()}")
-    return scores if scores.dtype.kind == "f" else scores.astype(float)
 
 
 def _check_fixed(size: int, fixed: Fixed) -> tuple[NDArray[np.bool_], NDArray[np.bool_]]:

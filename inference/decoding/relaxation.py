@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import NDArray
 
-from inference.decoding.problem import typical_size
+from inference.decoding.scores import typical_margin
 from inference.graph.order import Edge
 
 if TYPE_CHECKING:
@@ -25,6 +25,7 @@ class Relaxation:
 
     def __init__(
         self,
+        scores: NDArray[np.floating],
         gain: NDArray[np.float64],
         lower: NDArray[np.bool_],
         upper: NDArray[np.bool_],
@@ -35,7 +36,7 @@ class Relaxation:
         self.values = start.astype(float)
         # The score of `values` above all-null, in the solver's scale, once solved.
         self.objective = 0.0
-        self._deadline = deadline
+        self._scores, self._deadline = scores, deadline
         self._column = np.full(gain.shape, -1, dtype=np.int32)
         self._columns = 0
         self._held: dict[Edge, int] = {}
@@ -91,7 +92,7 @@ class Relaxation:
 
     @cached_property
     def _cost(self) -> NDArray[np.float64]:
-        return -self.gain / typical_size(self.gain)
+        return -self.gain / typical_margin(self._scores)
 
     def _columns_of(self, sources: NDArray[np.intp], targets: NDArray[np.intp]) -> NDArray[np.int32]:
         named = np.zeros(self.gain.shape, dtype=bool)

@@ -148,6 +148,7 @@ def test_only_changed_documents_are_counted_again_and_kept_counts_give_the_same_
     annotate(study.document, study.adjudicator, cuts=[4, 28], edges=CHAIN)
     fresh, counted, count = run("Falls", "--json"), [], agreement_counts.count
     monkeypatch.setattr(agreement_counts, "count", lambda document: counted.append(document.id) or count(document))
+    agreement._report.cache_clear()
     assert (run("Falls", "--json"), counted) == (fresh, [])
     annotate(study.worst, study.manager)
     agreement.report_of(study.project)

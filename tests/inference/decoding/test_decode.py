@@ -193,6 +193,35 @@ def test_only_the_upper_triangle_is_read(method):
     assert decode(masked, method) == decode(scores, method)
 
 
+@pytest.mark.parametrize("impossible", [-np.inf, -1e9, -1e30, np.finfo(float).min])
+@pytest.mark.parametrize("shares", [(0.2, 0.2, 0.2), (0, 0, 1), (0.7, 0.7, 0.7)])
+def test_impossible_relations_are_avoided_first_and_the_rest_still_decide(impossible, shares):
+    for seed, method in enumerate(["ilp"] * 12 + ["ilp-full", "best-first", "reading-order"]):
+        scores, ruled_out = noise(5, seed), np.random.default_rng(seed).random((5, 5, 3)) < shares
+        decoded = decode(np.where(ruled_out, impossible, scores), method)
+        # Among ten pairs of such scores, 1,000 outweighs all else too.
+        penalised = np.where(ruled_out, -1_000, scores)
+        if method.startswith("ilp"):
+            assert decoded.optimal
+            assert total(penalised, decoded) == pytest.approx(brute_force(penalised, {})[1], abs=1e-6)
+        else:
+            assert decoded == decode(penalised, method)
+
+
+@pytest.mark.parametrize("method", ["ilp", "ilp-full"])
+@pytest.mark.parametrize("shift", [(1e9, 1e9, 1e9), (0, 0, -1e7), (1e7, 1e7, 0)])
+def test_a_large_constant_does_not_drown_the_differences(method, shift):
+    for seed in range(3):
+        scores = noise(5, seed) + shift
+        assert total(scores, decode(scores, method)) == pytest.approx(brute_force(scores, {})[1], abs=1e-4)
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_scores_that_are_all_impossible_or_all_certain_give_a_graph(method):
+    assert len(decode(np.full((2, 2, 3), -np.inf), method).edges) == 1
+    assert decode(np.full((3, 3, 3), [-np.inf, 0, -np.inf]), method).edges == ((1, 0), (2, 1))
+
+
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
@@ -200,7 +229,9 @@ def test_only_the_upper_triangle_is_read(method):
         ({"scores": 4}, "shape"),
         ({"scores": [[1], [1, 2]]}, "shape"),
         ({"scores": "high"}, "real numbers"),
-        ({"scores": np.full((2, 2, 3), -np.inf)}, r"scores\[0, 1\] must be finite"),
+        ({"scores": np.full((2, 2, 3), np.inf)}, r"scores\[0, 1\] must be finite"),
+        ({"scores": np.full((2, 2, 3), [0, np.nan, 0])}, r"scores\[0, 1\] must be finite"),
+        ({"scores": np.full((3, 3, 3), [-np.inf, -1e308, 1e308])}, "too far apart"),
         ({"method": "magic"}, "choose from ilp, ilp-full, best-first, reading-order"),
         ({"time_limit": -1}, "seconds"),
         ({"time_limit": float("nan")}, "seconds"),
