@@ -66,7 +66,10 @@ def counts_of(project: Project, wanted: dict[int, str], *, all_cores: bool = Fal
 def count_and_keep(wanted: dict[int, str], *, all_cores: bool = False) -> dict[int, Counted]:
     """The states were read before the work is, so a change in between can only cause another count."""
     found = {pk: Counted(count(document), damaged) for pk, document, damaged in read(list(wanted), all_cores=all_cores)}
-    rows = [AgreementCounts(pk, wanted[pk], msgspec.json.encode(counted).decode()) for pk, counted in found.items()]
+    rows = [
+        AgreementCounts(document_id=pk, state=wanted[pk], counts=msgspec.json.encode(counted).decode())
+        for pk, counted in found.items()
+    ]
     # The report does not need them kept, should the disk be full or a document have just been deleted.
     with suppress(DatabaseError), transaction.atomic():
         AgreementCounts.objects.bulk_create(
