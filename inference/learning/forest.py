@@ -70,14 +70,9 @@ class Forest:
         self.leaves[tree] = level["value"]
 
 
-def grow_classifier(table: np.ndarray, labels: np.ndarray, outputs: int, **settings: Any) -> Forest:
-    """Trees whose scores are log-odds: of label 1 if there is one output, and otherwise of each label."""
+def grow_forest(table: np.ndarray, labels: np.ndarray, **settings: Any) -> Forest:
+    """Trees whose scores are log-odds: of label 1 if there are two labels, and otherwise of each."""
     from sklearn.ensemble import HistGradientBoostingClassifier
 
-    # One made-up average row for each label, so that a corpus that lacks a label still gives it an output.
-    every_label = np.arange(max(outputs, 2))
-    table = np.vstack([table, np.tile(table.mean(axis=0), (len(every_label), 1))]).astype(np.float32)
-    booster = HistGradientBoostingClassifier(
-        max_depth=DEPTH, max_bins=63, early_stopping=False, random_state=0, **settings
-    )
-    return Forest.from_boosting(booster.fit(table, np.concatenate([labels, every_label])), table[:500])
+    booster = HistGradientBoostingClassifier(max_depth=DEPTH, max_bins=63, early_stopping=False, random_state=0)
+    return Forest.from_boosting(booster.set_params(**settings).fit(table, labels), table[:500])

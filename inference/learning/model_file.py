@@ -12,6 +12,7 @@ import numpy as np
 
 from inference.errors import InputError
 from inference.learning.forest import LEAVES, SPLITS, Forest
+from inference.learning.network import Network
 from inference.learning.recipes import RECIPES
 from inference.learning.scorer import Layer, Scorer
 from inference.text.bags import BUCKETS
@@ -20,7 +21,8 @@ FORMAT = "tdag-model"
 # Features are hashed, so a change to any of them changes what the weights mean: that needs a new recipe name.
 VERSION = 1
 MAX_UNPACKED_BYTES = 128 * 1024**2
-MAX_ROUNDS = 5_000
+MAX_ROUNDS = 2_000
+MAX_UNITS = 512
 MAX_NAME_CHARACTERS = 100
 _LARGEST_WEIGHT = 1e6
 _NOT_A_MODEL = "this is not a TDAG model file, or it is damaged"
@@ -50,6 +52,7 @@ def pack(card: Card, segmenter: Scorer, orderer: Scorer) -> bytes:
                 "weights": scorer.weights,
                 "familiarity": scorer.familiarity,
                 **vars(scorer.forest),
+                **vars(scorer.network),
             }
             for name, array in arrays.items():
                 content = io.BytesIO()
@@ -110,7 +113,12 @@ def _read_scorer(archive: zipfile.ZipFile, name: str, layer: Layer) -> Scorer:
     if len(leaves) > MAX_ROUNDS or ((columns < 0) | (columns >= layer.columns)).any():
         raise InputError(f"the model file is damaged: the {name}'s trees do not fit its recipe")
     forest = Forest(columns, _read_array(archive, f"{name}.thresholds", "f", splits), leaves)
-    return Scorer(cues, weights, forest, _read_array(archive, f"{name}.familiarity", "u", (BUCKETS, 1)))
+    hidden = _read_array(archive, f"{name}.hidden", "f", (layer.columns + 1, None))
+    if hidden.shape[1] > MAX_UNITS:
+        raise InputError(f"the model file is damaged: the {name}'s network does not fit its recipe")
+    output = _read_array(archive, f"{name}.output", "f", (hidden.shape[1] + 1, layer.outputs))
+    network = Network(_read_array(archive, f"{name}.standard", "f", (2, layer.columns)), hidden, output)
+    return Scorer(cues, weights, forest, network, _read_array(archive, f"{name}.familiarity", "u", (BUCKETS, 1)))
 
 
 def _read_array(archive: zipfile.ZipFile, name: str, kind: str, expected: tuple[int | None, ...]) -> np.ndarray:

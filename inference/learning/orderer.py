@@ -1,21 +1,21 @@
-"""The default orderer: each segment's guessed roles and time, compared pair by pair in boosted trees."""
+"""The default orderer: each segment's guessed roles and time, compared pair by pair."""
 
 from collections.abc import Sequence
 
 import numpy as np
 
 from inference.learning.examples import Example
-from inference.learning.forest import grow_classifier
 from inference.learning.linear import stack_rows
 from inference.learning.roles import Role, roles_in
 from inference.learning.scorer import Cues, Evidence, Layer, Progress, Scorer, familiarity_of, to_probabilities
 from inference.learning.segment_features import SegmentNotes, squeezed, take_notes
-from inference.learning.stacking import fit_cues, folds_of, neighbour, split_like
+from inference.learning.stacking import fit_cues, fit_judges, folds_of, neighbour, split_like
 from inference.text.bags import BUCKETS
 from inference.text.reading import Reading
 from inference.text.timeline import Moment
 
 STRENGTH = 0.1
+NETWORK_PENALTY = 0.4
 BOOSTING = {
     "max_iter": 150,
     "learning_rate": 0.06,
@@ -50,11 +50,12 @@ def fit(examples: Sequence[Example], progress: Progress) -> Scorer:
     matrix = stack_rows(note.bags.matrix() for note in notes)
     roles = np.vstack([roles_in(example.labels) for example in examples])
     weights, odds = fit_cues(matrix, roles, folds_of(examples).repeat(lengths), STRENGTH)
-    progress(0.3, "Growing the orderer's trees")
+    progress(0.3, "Weighing the evidence for order")
     table = np.vstack(list(map(_table, notes, split_like(odds, lengths))))
-    forest = grow_classifier(table, np.concatenate([example.item_labels for example in examples]), 3, **BOOSTING)
+    labels = np.concatenate([example.item_labels for example in examples])
+    judges = fit_judges(table, labels, 3, BOOSTING, NETWORK_PENALTY)
     familiarity = familiarity_of(note.sides for note in notes)
-    return Scorer({"roles": weights}, np.zeros((BUCKETS, 3), np.float32), forest, familiarity)
+    return Scorer({"roles": weights}, np.zeros((BUCKETS, 3), np.float32), *judges, familiarity)
 
 
 def _table(notes: SegmentNotes, odds: np.ndarray) -> np.ndarray:

@@ -8,6 +8,7 @@ import numpy as np
 
 from inference.learning.examples import Example
 from inference.learning.forest import Forest
+from inference.learning.network import Network
 from inference.text.bags import BUCKETS, Bags
 from inference.text.reading import Reading
 
@@ -47,16 +48,17 @@ GatherEvidence = Callable[[Cues, Reading, Sequence[int]], Evidence]
 
 @dataclass(frozen=True)
 class Scorer:
-    """The weights of hashed features, plus trees on the table."""
+    """The weights of hashed features, plus two judges of the table: trees and a network."""
 
     cues: Cues
     weights: np.ndarray
     forest: Forest
+    network: Network
     # For each feature, the logarithm to base 2 of how many training items had it.
     familiarity: np.ndarray
 
     def log_odds(self, evidence: Evidence) -> np.ndarray:
-        scores = self.forest.scores(evidence.table)
+        scores = self.forest.scores(evidence.table) + self.network.scores(evidence.table)
         for bags, rows in evidence.sides:
             scores += bags.dot(self.weights)[rows]
         return scores

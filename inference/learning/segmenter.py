@@ -1,4 +1,4 @@
-"""The default segmenter: linear cues and topics for each candidate and its neighbours, stacked into boosted trees."""
+"""The default segmenter: linear cues and topics for each candidate and its neighbours, stacked."""
 
 from collections.abc import Sequence
 from itertools import compress
@@ -8,15 +8,15 @@ import numpy as np
 from inference.learning import topics
 from inference.learning.cut_features import CutNotes, take_notes
 from inference.learning.examples import Example
-from inference.learning.forest import grow_classifier
 from inference.learning.linear import stack_rows
 from inference.learning.scorer import Cues, Evidence, Layer, Progress, Scorer, familiarity_of, to_probabilities
-from inference.learning.stacking import fit_cues, folds_of, neighbour, split_like
+from inference.learning.stacking import fit_cues, fit_judges, folds_of, neighbour, split_like
 from inference.text.bags import BUCKETS
 from inference.text.reading import Reading
 
 STRENGTH = 0.1
-BOOSTING = {"max_iter": 400, "learning_rate": 0.035, "max_features": 0.12, "l2_regularization": 10.0}
+NETWORK_PENALTY = 0.4
+BOOSTING = {"max_iter": 250, "learning_rate": 0.05, "max_features": 0.12, "l2_regularization": 10.0}
 _BEFORE, _AFTER, _LEFT, _RIGHT, _FURTHER_LEFT, _FURTHER_RIGHT = range(6)
 _COMPARED = (
     (_BEFORE, _AFTER),
@@ -53,12 +53,12 @@ def fit(examples: Sequence[Example], progress: Progress) -> Scorer:
     segments = [_segment_words(example, note) for example, note in zip(examples, notes, strict=True)]
     cues = {name: weights for name, (weights, _) in fits.items()} | {"topics": _topics(segments, folds >= 0)}
     unseen = {fold: _topics(segments, folds != fold) for fold in set(folds)}
-    progress(0.6, "Growing the segmenter's trees")
+    progress(0.6, "Weighing the evidence for cuts")
     tables = [
         _table(note, own, cues["topics"], unseen[fold]) for note, own, fold in zip(notes, odds, folds, strict=True)
     ]
-    forest = grow_classifier(np.vstack(tables), labels, 1, **BOOSTING)
-    return Scorer(cues, np.zeros((BUCKETS, 1), np.float32), forest, familiarity_of(note.sides for note in notes))
+    judges = fit_judges(np.vstack(tables), labels, 1, BOOSTING, NETWORK_PENALTY)
+    return Scorer(cues, np.zeros((BUCKETS, 1), np.float32), *judges, familiarity_of(note.sides for note in notes))
 
 
 def _segment_words(example: Example, notes: CutNotes) -> list[np.ndarray]:
@@ -71,9 +71,9 @@ def _topics(segments: Sequence[list[np.ndarray]], chosen: np.ndarray) -> np.ndar
 
 def _table(notes: CutNotes, odds: np.ndarray, shared_topics: np.ndarray, unseen_topics: np.ndarray) -> np.ndarray:
     """Topics learned from a document's own segments would make their two sides look too alike, so in training
-    sides are compared by topics from other folds. Their broadest coordinates need axes that all rows share."""
+    sides are compared by topics from other folds. Their coordinates need axes that all rows share."""
     vectors = topics.topic_vectors(shared_topics, notes.words, notes.ranges)
-    coordinates = topics.directions(vectors[:, [_LEFT, _RIGHT], :16])[..., :10].reshape(len(odds), -1)
+    coordinates = topics.directions(vectors[:, [_BEFORE, _AFTER, _LEFT, _RIGHT], :24]).reshape(len(odds), -1)
     if unseen_topics is not shared_topics:
         vectors = topics.topic_vectors(unseen_topics, notes.words, notes.ranges)
     context = _context(odds[:, 0], notes.facts[:, 0] > 0)
@@ -98,5 +98,5 @@ def _context(odds: np.ndarray, opens_sentence: np.ndarray) -> list[np.ndarray]:
 
 
 SEGMENTER = Layer(
-    cut_evidence, fit, {"words": (BUCKETS, 1), "junction": (BUCKETS, 1), "topics": topics.SHAPE}, columns=138, outputs=1
+    cut_evidence, fit, {"words": (BUCKETS, 1), "junction": (BUCKETS, 1), "topics": topics.SHAPE}, columns=214, outputs=1
 )

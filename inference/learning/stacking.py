@@ -1,12 +1,15 @@
-"""Stacking: linear cues become columns for the trees, which must see them as they would be on unseen documents."""
+"""Stacking: linear cues become columns for the judges, who must see them as they would be on unseen documents."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from inference.learning.examples import Example
+from inference.learning.forest import Forest, grow_forest
 from inference.learning.linear import fit_logistic
+from inference.learning.network import Network, train_network
 from inference.text.bags import BUCKETS
 
 if TYPE_CHECKING:
@@ -30,6 +33,18 @@ def fit_cues(
         weights += fitted
     # Two or three digits are all that a weight means, and the file is far smaller for it.
     return (weights / len(np.unique(folds))).round(3).astype(np.float16), held_out
+
+
+def fit_judges(
+    table: np.ndarray, labels: np.ndarray, outputs: int, boosting: dict[str, Any], penalty: float
+) -> tuple[Forest, Network]:
+    """Boosted trees and a network, each with half the say. They err in different places."""
+    # One made-up average row for each label, so that a corpus that lacks a label still gives it an output.
+    every_label = np.arange(max(outputs, 2))
+    table = np.vstack([table, np.tile(table.mean(axis=0), (len(every_label), 1))], dtype=np.float32)
+    labels = np.concatenate([labels, every_label])
+    forest, network = grow_forest(table, labels, **boosting), train_network(table, labels, penalty)
+    return replace(forest, leaves=forest.leaves / 2), replace(network, output=network.output / 2)
 
 
 def split_like(rows: np.ndarray, lengths: Sequence[int]) -> list[np.ndarray]:

@@ -10,6 +10,7 @@ import numpy as np
 from inference.learning.examples import Example
 from inference.learning.forest import Forest
 from inference.learning.linear import common_columns, stack_rows
+from inference.learning.network import Network
 from inference.learning.scorer import Cues, Evidence, GatherEvidence, Layer, Progress, Scorer, familiarity_of
 from inference.text.bags import BUCKETS, Bags, cosine, ngrams
 from inference.text.quantities import UNIT_DAYS, number_value
@@ -94,13 +95,13 @@ def fit_stumps(examples: Sequence[Example], progress: Progress) -> Scorer:
             mass[part.indices[part.indptr[best] : part.indptr[best + 1]]] *= np.exp(sign * (yes - no))
         total = sum(mass.sum() for mass in importance)
         importance = [mass / total for mass in importance]
-    return Scorer({}, weights, Forest.blank(0, 1), familiarity)
+    return Scorer({}, weights, Forest.blank(0, 1), Network.blank(1), familiarity)
 
 
 def fit_pair_perceptron(examples: Sequence[Example], progress: Progress) -> Scorer:
     progress(0, "Training the perceptron")
     matrix, labels, familiarity = _training_rows(examples, pair_evidence)
-    return Scorer({}, fit_perceptron(matrix, labels, 3), Forest.blank(0, 3), familiarity)
+    return Scorer({}, fit_perceptron(matrix, labels, 3), Forest.blank(0, 3), Network.blank(3), familiarity)
 
 
 def fit_perceptron(matrix: "csr_array", labels: np.ndarray, outputs: int) -> np.ndarray:

@@ -64,6 +64,7 @@ def test_a_saved_model_is_the_same_model(tmp_path):
         (lambda: with_array("orderer.leaves", lambda array: array.astype(object)), "wrong shape or type"),
         (lambda: with_array("orderer.leaves", lambda array: array * np.nan), "out of range"),
         (lambda: with_array("segmenter.columns", lambda array: array + 1000), "trees do not fit"),
+        (lambda: with_array("segmenter.output", lambda array: array[1:]), "segmenter.output has the wrong shape"),
     ],
 )
 def test_a_bad_file_is_refused_with_the_reason(damage, message):

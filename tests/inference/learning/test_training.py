@@ -11,6 +11,7 @@ from inference.learning.evaluation import score_model
 from inference.learning.examples import references, text_fingerprint
 from inference.learning.forest import DEPTH, Forest
 from inference.learning.model import Model
+from inference.learning.network import train_network
 from inference.learning.rebuild import LABELS_NAME, labelled_reports
 from inference.learning.training import adapt, train
 from tests.stories import blorps, records, reference
@@ -99,3 +100,14 @@ def test_the_default_model_was_trained_on_the_training_fixtures_and_nothing_else
         for entry in json.loads(path.read_text(encoding="utf-8"))["documents"]:
             expected.add(entry["fingerprint"] if path.name == LABELS_NAME else text_fingerprint(entry["text"]))
     assert set(load_model().card["texts"]) == expected
+
+
+def test_the_joined_network_predicts_as_its_members_do(monkeypatch):
+    from sklearn.neural_network import MLPClassifier
+
+    members, fit = [], MLPClassifier.fit
+    monkeypatch.setattr(MLPClassifier, "fit", lambda self, *data: members.append(self) or fit(self, *data))
+    table = np.random.default_rng(0).uniform(0, 10, size=(100, 3)).astype(np.float32)
+    scores = train_network(table, (table[:, 0] > table[:, 1]).astype(int), penalty=0.1).scores(table)
+    chances = np.array([member.predict_proba((table - table.mean(0)) / table.std(0)) for member in members])
+    assert scores[:, 0] == pytest.approx(np.log(chances[..., 1] / chances[..., 0]).mean(axis=0), abs=0.01)
