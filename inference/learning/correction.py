@@ -10,11 +10,13 @@ from inference.learning.linear import stack_rows
 from inference.learning.scorer import Evidence, Layer, Progress, Scorer, to_probabilities
 from inference.text.bags import BUCKETS
 
-# By the number of outputs. The pairs of a document say much the same, so each counts for less than a candidate.
+# By the number of outputs.
 PENALTY = {1: 3.0, 3: 60.0}
 # Added for each item of the base model's training that had the feature. So what it knew well stays put, without its
 # texts being needed, and the lesson falls on what is new.
 FIRMNESS = 0.05
+# A segment's pairs say much the same. Together they count as those of a document of this many segments would.
+_USUAL_SEGMENTS = 20
 
 
 def correct(layer: Layer, scorer: Scorer, examples: Sequence[Example], progress: Progress) -> Scorer:
@@ -29,11 +31,16 @@ def correct(layer: Layer, scorer: Scorer, examples: Sequence[Example], progress:
     targets = labels[:, None] == (np.arange(layer.outputs) if layer.outputs > 1 else 1)
     progress(0.6, "Learning from them")
     penalties = PENALTY[layer.outputs] + FIRMNESS * 2.0 ** scorer.familiarity.clip(max=30)
-    return replace(scorer, weights=scorer.weights + _fit_weights(evidence, log_odds, targets, penalties))
+    importance = np.concatenate(list(map(_importance, examples)))[:, None]
+    return replace(scorer, weights=scorer.weights + _fit_weights(evidence, log_odds, targets, importance, penalties))
+
+
+def _importance(example: Example) -> np.ndarray:
+    return np.full(len(example.item_labels), 1 if example.labels.ndim == 1 else _USUAL_SEGMENTS / len(example.labels))
 
 
 def _fit_weights(
-    evidence: Sequence[Evidence], start: np.ndarray, targets: np.ndarray, penalties: np.ndarray
+    evidence: Sequence[Evidence], start: np.ndarray, targets: np.ndarray, importance: np.ndarray, penalties: np.ndarray
 ) -> np.ndarray:
     """Logistic regression from given log-odds, which scikit-learn cannot start from."""
     from scipy.optimize import minimize
@@ -50,8 +57,8 @@ def _fit_weights(
     def loss(flat: np.ndarray) -> tuple[float, np.ndarray]:
         chances = to_probabilities(start + choices @ (bags @ (units * flat.reshape(len(columns), -1))))
         of_truth = np.where(targets, chances, 1 - chances) if targets.shape[1] == 1 else chances[targets]
-        slope = units * (bags.T @ (choices.T @ (chances - targets)))
-        return flat @ flat / 2 - np.log(of_truth + 1e-12).sum(), flat + slope.ravel()
+        slope = units * (bags.T @ (choices.T @ (importance * (chances - targets))))
+        return flat @ flat / 2 - importance.ravel() @ np.log(of_truth.ravel() + 1e-12), flat + slope.ravel()
 
     fitted = minimize(
         loss, np.zeros(len(columns) * start.shape[1]), jac=True, method="L-BFGS-B", options={"maxiter": 50}
