@@ -8,6 +8,7 @@ import tempfile
 # Each xdist process imports this module afresh, and so has a folder of its own.
 os.environ["TDAG_HOME"] = tempfile.mkdtemp(prefix="tdag-tests-")
 os.environ.pop("TDAG_URL", None)
+os.environ["OMP_NUM_THREADS"] = "1"  # Tests run side by side, and fill the cores already.
 atexit.register(shutil.rmtree, os.environ["TDAG_HOME"], ignore_errors=True)
 
 from annotator.settings import *  # noqa: E402, F403

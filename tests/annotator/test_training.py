@@ -86,7 +86,11 @@ def test_gold_outweighs_the_work_that_it_settled(cast, train):
         for user in (cast.ann, cast.bob):
             annotate(document, user, diary(seed).cuts, [(0, 1), (1, 2), (2, 3)])
     train()
-    assert model_files.load(cast.project.active_model).annotate(diary(99).text) == diary(99)
+    seeds = tuple(int(name.removeprefix("diary-")) for name in sides(cast.project)[0])
+    learnt, from_gold_alone = model_files.load(cast.project.active_model), diary_model(seeds)
+    assert learnt.pair_probabilities(diary(99)) == pytest.approx(
+        from_gold_alone.pair_probabilities(diary(99)), abs=0.01
+    )
 
 
 def test_versions_learn_take_over_and_never_train_on_what_they_are_scored_on(cast, train):
