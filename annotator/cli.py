@@ -37,6 +37,6 @@ def _overview() -> str:
     django.setup()
     names = sorted(find_commands(str(Path(__file__).parent / "management")))
     lines = [
-        f"  {name:15}{load_command_class('annotator', name).help.partition('. ')[0].rstrip('.')}" for name in names
+        f"  {name:17}{load_command_class('annotator', name).help.partition('. ')[0].rstrip('.')}" for name in names
     ]
     return "\n".join(["Usage: tdag COMMAND [options]", "", *lines, "", "`tdag COMMAND --help` says more."])

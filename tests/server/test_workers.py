@@ -64,8 +64,8 @@ def test_a_worker_killed_while_storing_a_model_leaves_none(sqlite, site, people,
 
 
 def test_machines_that_share_only_postgresql_are_one_site(postgresql, site, people, new_site, tmp_path):
-    other, helper = (new_site(DATABASE_URL=site.variables["DATABASE_URL"]) for _ in range(2))
-    helper.launch("worker")
+    other, working = (new_site(DATABASE_URL=site.variables["DATABASE_URL"]) for _ in range(2))
+    working.launch("worker")
     site.serve()
     other.serve()
     project = f"projects/{people['project']}"
