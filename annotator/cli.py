@@ -15,6 +15,8 @@ def main() -> None:
     # Looking for garbage among freshly imported modules, and again on exit, is a fifth of a short command's time.
     gc.set_threshold(50_000, 20, 100)
     atexit.register(gc.freeze)
+    # Work spreads over processes. Numeric threads that wait for a busy core make training ten times slower.
+    os.environ.setdefault("OMP_NUM_THREADS", "1")
     # Another Django project's variable, left in the shell, must not redirect this one.
     os.environ["DJANGO_SETTINGS_MODULE"] = "annotator.settings"
     try:
