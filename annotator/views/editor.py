@@ -10,9 +10,9 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.csrf import ensure_csrf_cookie
 from django.views.decorators.http import require_safe
 
-from annotator import paths
 from annotator.models import Annotation, Kind, Role
 from annotator.services import access, editing_rules, editing_state, guidelines
+from annotator.views import editor_files
 from inference.limits import MAX_NOTE_CHARACTERS
 
 _ROUTES = {
@@ -26,8 +26,6 @@ _ROUTES = {
     "skip": "api:annotation-skip",
     "reopen": "api:annotation-reopen",
 }
-# Named in the page, they are fetched side by side instead of one import after another.
-_MODULES = sorted(f"editor/{file.name}" for file in (paths.STATIC / "editor").glob("*.js") if file.stem != "types")
 
 
 @require_safe
@@ -49,7 +47,8 @@ def editor(request: HttpRequest, annotation_id: int) -> HttpResponse:
         "task": task,
         "data": data,
         "guidelines": guidelines.render(annotation.project.guidelines),
-        "modules": _MODULES,
+        "script": editor_files.address("js"),
+        "sheet": editor_files.address("css"),
         "drawings": ["svg", "png", "pdf", "dot"],
         "max_note": MAX_NOTE_CHARACTERS,
     }
@@ -79,4 +78,4 @@ def _task(request: HttpRequest, annotation: Annotation) -> dict[str, Any]:
     }
 
 
-urlpatterns = [path("annotations/<int:annotation_id>/", editor, name="editor")]
+urlpatterns = [path("annotations/<int:annotation_id>/", editor, name="editor"), *editor_files.urlpatterns]

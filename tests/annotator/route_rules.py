@@ -44,6 +44,8 @@ PAGES = {
     "unassign": ("POST", MANAGER, "annotation-skip"),
     "reopen": ("POST", AUTHOR | MANAGER, "annotation-reopen"),
     "editor": ("GET", READERS, "editor-state"),
+    "editor-js": ("GET", ANYONE, None),
+    "editor-css": ("GET", ANYONE, None),
     "import": ("GET POST", MANAGER, "uploads"),
     "upload": ("GET POST", MANAGER, "upload"),
     "upload-import": ("POST", MANAGER, "upload-import"),

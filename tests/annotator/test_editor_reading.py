@@ -2,6 +2,7 @@ import pytest
 from django.urls import reverse
 
 from annotator.services import proposals, work
+from annotator.views import editor_files
 from inference.errors import InputError
 from tests.drafts import STARTS, begin, believe
 
@@ -81,3 +82,11 @@ def test_work_that_is_only_assigned_leads_to_its_document_and_is_not_begun_by_lo
     assert get("api:editor-state", assigned).status_code == 422
     assigned.refresh_from_db()
     assert assigned.snapshot is None
+
+
+@pytest.mark.parametrize(("extension", "media_type"), [("js", "text/javascript"), ("css", "text/css")])
+def test_browsers_keep_the_script_and_styles_only_under_the_present_digest(client, extension, media_type):
+    address = editor_files.address(extension)
+    present, outdated = client.get(address), client.get(address + "0")
+    assert present["Content-Type"].startswith(media_type)
+    assert ("immutable" in present["Cache-Control"], outdated["Cache-Control"]) == (True, "no-store")

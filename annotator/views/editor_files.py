@@ -1,0 +1,67 @@
+"""The editor's modules as one script, and its styles as one sheet.
+
+A browser spends longer on thirty requests than on all that they bring. The files in static/editor stay plain ES
+modules; they are joined in memory, and the address holds a digest, so that a browser keeps them until they change.
+"""
+
+import hashlib
+import re
+from functools import cache
+from graphlib import TopologicalSorter
+
+from django.contrib.auth.decorators import login_not_required
+from django.http import HttpRequest, HttpResponse
+from django.urls import path, reverse
+from django.views.decorators.http import require_safe
+
+from annotator import paths
+
+_FOLDER = paths.STATIC / "editor"
+_SHEETS = ("frame.css", "text.css", "graph.css")
+# The only forms that the modules use. Any other is left in place, where it is a syntax error.
+_IMPORT = re.compile(r'^import (\{[^}]*\}) from "\./([\w-]+\.js)";$', re.MULTILINE)
+_EXPORT = re.compile(r"^export ((?:async function|function|class|const) (\w+))", re.MULTILINE)
+
+
+def address(extension: str) -> str:
+    return reverse(f"editor-{extension}", query={"digest": _digest()})
+
+
+@require_safe
+@login_not_required
+def joined(request: HttpRequest, extension: str) -> HttpResponse:
+    content, media_type = (_script(), "text/javascript") if extension == "js" else (_sheet(), "text/css")
+    caching = "public, max-age=31536000, immutable" if request.GET.get("digest") == _digest() else "no-store"
+    return HttpResponse(content, content_type=f"{media_type}; charset=utf-8", headers={"Cache-Control": caching})
+
+
+@cache
+def _digest() -> str:
+    return hashlib.sha256((_script() + _sheet()).encode()).hexdigest()[:16]
+
+
+@cache
+def _sheet() -> str:
+    return "\n".join((_FOLDER / name).read_text(encoding="utf-8") for name in _SHEETS)
+
+
+@cache
+def _script() -> str:
+    """Each module in a block of its own, after those that it imports."""
+    sources = {file.name: file.read_text(encoding="utf-8") for file in sorted(_FOLDER.glob("*.js"))}
+    del sources["types.js"]
+    imports = {name: [imported for _, imported in _IMPORT.findall(source)] for name, source in sources.items()}
+    blocks = (_block(name, sources[name]) for name in TopologicalSorter(imports).static_order())
+    return "const modules = {};\n" + "".join(blocks)
+
+
+def _block(name: str, source: str) -> str:
+    exported = ", ".join(symbol for _, symbol in _EXPORT.findall(source))
+    body = _EXPORT.sub(r"\1", _IMPORT.sub(r'const \1 = modules["\2"];', source))
+    return f'{{ // {name}\n{body}modules["{name}"] = {{ {exported} }};\n}}\n'
+
+
+urlpatterns = [
+    path("editor.js", joined, {"extension": "js"}, name="editor-js"),
+    path("editor.css", joined, {"extension": "css"}, name="editor-css"),
+]
