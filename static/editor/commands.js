@@ -175,9 +175,11 @@ export const COMMANDS = [
  * @returns {(Action & {quiet?: boolean})[]}
  */
 export function offered(workspace) {
-  const { selected } = workspace;
+  const { selected, awaitsCut } = workspace;
+  const refuse = () => workspace.warn("The cut is not saved yet, so its second half cannot be worked on.");
   return COMMANDS.flatMap(({ key, help, quiet, offer }) => {
     const action = selected.length > 0 && offer(workspace, selected);
-    return action ? { ...action, key, quiet, title: help } : [];
+    if (!action) return [];
+    return { ...action, key, quiet, title: help, run: awaitsCut && offer !== cutInside ? refuse : action.run };
   });
 }

@@ -27,6 +27,8 @@ class Drag {
   #listening = new AbortController();
   /** Empty until the pointer has moved far enough. @type {number[]} */
   #moved = [];
+  /** The cuts that the indices here count by. */
+  #cuts = "";
   /** The segment that the pads surround. @type {HTMLElement | null} */
   #over = null;
   /** @type {{placement: Placement, anchors: number[]} | null} */
@@ -70,6 +72,7 @@ class Drag {
     if (!this.#workspace.selected.includes(index)) this.#workspace.set({ selection: [start], cursor: start });
     this.#workspace.set({ hovered: null });
     this.#moved = this.#workspace.selected;
+    this.#cuts = String(this.#workspace.annotation.starts);
     focusText();
     document.body.classList.add("dragging");
     this.#tip.hidden = false;
@@ -156,7 +159,9 @@ class Drag {
   #end(dropped) {
     this.#listening.abort();
     if (!this.#moved.length) return;
-    if (dropped && this.#drop) place(this.#workspace, this.#moved, this.#drop.placement, this.#drop.anchors);
+    if (dropped && this.#cuts !== String(this.#workspace.annotation.starts)) {
+      this.#workspace.warn("The segments were renumbered during the drag, so nothing was moved. Drag again.");
+    } else if (dropped && this.#drop) place(this.#workspace, this.#moved, this.#drop.placement, this.#drop.anchors);
     this.#offer(null, null);
     this.#pads.hidden = this.#tip.hidden = true;
     document.body.classList.remove("dragging");

@@ -12,34 +12,35 @@ export function allowFinishing(workspace) {
   const reportTime = countActiveTime(workspace);
   const submitDialog = /** @type {HTMLDialogElement} */ (byId("submit-dialog"));
   const skipDialog = /** @type {HTMLDialogElement} */ (byId("skip-dialog"));
-  let leaving = false;
 
   /**
    * @param {"submit" | "skip"} route
-   * @param {object} body
+   * @param {() => object} body
    */
   const finish = async (route, body) => {
-    if (leaving) return;
-    leaving = true;
+    if (!(await allSaved()) || workspace.leaving) return;
+    workspace.leaving = true;
+    const sent = body();
     await reportTime();
-    const { ok, status, message } = await server.post(route, body);
+    const { ok, status, message } = await server.post(route, sent);
     if (ok) {
       const next = await server.post("next");
       return location.assign(next.data.annotation?.url ?? settings.urls.afterwards);
     }
-    leaving = false;
+    workspace.leaving = false;
     await workspace.catchUp();
     workspace.warn(
       status === 401 ? "Your sign-in has ended. Your work is saved: reload this page to sign in." : message,
     );
   };
   const allSaved = async () => {
-    await outbox.settled();
+    // A refusal has its own notice, which its author must see before going on.
+    if (!(await outbox.settled())) return false;
     if (!outbox.trouble && !outbox.held.length) return true;
     workspace.warn("Some edits are not saved yet. Settle them first.");
     return false;
   };
-  const submit = () => finish("submit", { version: workspace.annotation.state.version });
+  const submit = () => finish("submit", () => ({ version: workspace.annotation.state.version }));
 
   byId("submit").addEventListener("click", async () => {
     if (!(await allSaved())) return;
@@ -55,7 +56,7 @@ export function allowFinishing(workspace) {
   byId("skip").addEventListener("click", async () => (await allSaved()) && skipDialog.showModal());
   byId("skip-form").addEventListener("submit", ({ submitter }) => {
     const { value: reason } = /** @type {HTMLInputElement} */ (byId("skip-reason"));
-    if (submitter?.id === "confirm-skip") void finish("skip", { reason });
+    if (submitter?.id === "confirm-skip") void finish("skip", () => ({ reason }));
   });
   byId("reopen").addEventListener("click", async () => {
     const { ok, message } = await server.post("reopen");

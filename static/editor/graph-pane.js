@@ -31,6 +31,8 @@ export class GraphPane {
     this.#workspace = workspace;
     this.#layout = workspace.annotation.state.layout;
     workspace.onChange(() => this.#draw());
+    // Keys and edits jump: the frames of a smooth scroll would hold up the next one.
+    workspace.onReveal((offset) => this.bringIntoView(offset, "instant"));
     // Edges fade in as the nodes land. Bending each along with them would repaint the whole graph every frame.
     const edges = byId("edges");
     byId("nodes").addEventListener("transitionrun", () => {
@@ -39,19 +41,21 @@ export class GraphPane {
     });
   }
 
-  /** @param {number} offset */
-  bringIntoView(offset) {
-    this.#viewport.bringIntoView(this.#layout.nodes[this.#workspace.annotation.segmentAt(offset)]);
+  /**
+   * @param {number} offset
+   * @param {ScrollBehavior} behavior
+   */
+  bringIntoView(offset, behavior = "auto") {
+    this.#viewport.bringIntoView(this.#layout.nodes[this.#workspace.annotation.segmentAt(offset)], behavior);
   }
 
   #draw() {
-    const { annotation, reveal } = this.#workspace;
+    const { annotation } = this.#workspace;
     if (annotation !== this.#drawn) this.#place(annotation);
     this.#drawn = annotation;
     const [ofSegment, ofEdge] = [segmentMarks(this.#workspace), edgeMarks(this.#workspace)];
     this.#nodes.forEach((node, index) => setAttribute(node, "class", `node ${ofSegment(index)}`));
     this.#edges.forEach((edge, index) => setAttribute(edge, "class", `edge ${ofEdge(annotation.state.edges[index])}`));
-    if (reveal !== null && this.#nodes.length) this.bringIntoView(reveal);
   }
 
   /** @param {Annotation} annotation */

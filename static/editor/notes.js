@@ -49,6 +49,7 @@ function subjectOf(annotation, offset, target) {
 export function listNotesAndPins(workspace) {
   /** @type {Annotation | null} */
   let drawn = null;
+  const number = (/** @type {number} */ offset) => workspace.annotation.segmentAt(offset) + 1;
 
   /**
    * @param {string} text
@@ -71,16 +72,16 @@ export function listNotesAndPins(workspace) {
   const pin = (text, offsets, named) =>
     item(text, offsets, {
       label: "Release",
-      run: () => workspace.edit({ type: "release", ...named }, `Release “${text}”`),
+      // Not `text`: it may quote the document, and a waiting edit's label is stored in the browser.
+      run: () => workspace.edit({ type: "release", ...named }, `Release a pin of ${number(offsets[0])}`),
     });
 
   byId("release-all").addEventListener("click", () => workspace.edit({ type: "release" }, "Release all pins"));
   workspace.onChange(() => {
     const { annotation } = workspace;
-    if (annotation === drawn || !byId("panel-pins").checkVisibility()) return;
+    if (annotation === drawn || byId("panel-pins").hidden) return;
     drawn = annotation;
     const { notes, pins } = annotation.state;
-    const number = (/** @type {number} */ offset) => annotation.segmentAt(offset) + 1;
     const word = (/** @type {number} */ offset) => annotation.text.tokens[annotation.tokenAt(offset)].trim();
     byId("note-list").replaceChildren(
       ...notes.map(({ offset, target, text }) => {

@@ -33,8 +33,9 @@ export function showNotices(workspace) {
     );
   });
   addEventListener("beforeunload", (event) => {
-    const { waiting, held, durable, trouble } = workspace.outbox;
-    if (trouble || (!durable && waiting.length + held.length)) event.preventDefault();
+    const { waiting, held, durable } = workspace.outbox;
+    // Kept edits are sent only when this document is next opened in this browser, which may be never.
+    if (waiting.length || (!durable && held.length)) event.preventDefault();
   });
 }
 

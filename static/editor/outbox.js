@@ -10,7 +10,7 @@
 
 /** @typedef {{id: string, version: number, operation: Operation, label: string, made: number, held?: string}} Entry */
 
-const RETRY_MS = 1500;
+const [FIRST_RETRY_MS, LONGEST_RETRY_MS] = [200, 2000];
 const UNREACHABLE = [0, 408, 429, 502, 503, 504, 507];
 const SIGNED_OUT = [401, 403, 404];
 
@@ -26,6 +26,7 @@ export class Outbox {
   durable = true;
   /** @type {Promise<Reply> | null} */
   #inFlight = null;
+  #refusals = 0;
   #server;
   #prefix;
   #answered;
@@ -82,12 +83,18 @@ export class Outbox {
     this.#changed();
   }
 
-  /** Resolves when every edit has had its answer, or it is clear that the next will not. */
+  /**
+   * Resolves when every edit has had its answer, or it is clear that the next will not.
+   * @returns {Promise<boolean>} Whether none was refused meanwhile.
+   */
   async settled() {
+    const before = this.#refusals;
     while (this.waiting.length && !this.trouble) await this.#inFlight;
+    return this.#refusals === before;
   }
 
   async #send() {
+    let pause = FIRST_RETRY_MS;
     while (this.waiting.length) {
       const [entry] = this.waiting;
       this.#inFlight = this.#server.post("edits", { id: entry.id, version: entry.version, operation: entry.operation });
@@ -100,10 +107,12 @@ export class Outbox {
       this.troubleMessage = reply.message;
       if (this.trouble) {
         this.#changed();
-        await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
+        await new Promise((resolve) => setTimeout(resolve, pause));
+        pause = Math.min(1.5 * pause, LONGEST_RETRY_MS);
         continue;
       }
       if (reply.ok) this.#forget(this.waiting.splice(0, 1)[0]);
+      else this.#refusals += 1;
       // An edit that is wrong in itself would only be refused again, and so would its repeats: one undo too many, say.
       while (reply.status === 422 && JSON.stringify(this.waiting[0]?.operation) === JSON.stringify(entry.operation)) {
         this.#forget(this.waiting.splice(0, 1)[0]);

@@ -8,6 +8,8 @@ import { button, byId, focusText, make, setText } from "./elements.js";
 
 // Outside a review, the marks can wait for a pause in the editing.
 const [PAUSE_MS, PAUSE_PER_SEGMENT_MS] = [400, 4];
+// The model's work must not compete with the page's first paint.
+const FIRST_PAUSE_MS = 100;
 const CONTEXT_TOKENS = 16;
 
 /** @param {Question} question */
@@ -92,10 +94,10 @@ export class Review {
   #draw() {
     const { annotation, questions, question, editable, settings } = this.#workspace;
     if (editable && this.#versions.wanted !== annotation.state.version) {
-      const wait = this.open || this.#versions.wanted < 0 ? 0 : PAUSE_MS + PAUSE_PER_SEGMENT_MS * annotation.size;
+      const pause = this.#versions.wanted < 0 ? FIRST_PAUSE_MS : PAUSE_MS + PAUSE_PER_SEGMENT_MS * annotation.size;
       this.#versions.wanted = annotation.state.version;
       clearTimeout(this.#timer);
-      this.#timer = setTimeout(() => void this.#fetch(), wait);
+      this.#timer = setTimeout(() => void this.#fetch(), this.open ? 0 : pause);
     }
     if (!editable && questions.length) this.#workspace.set({ questions: [], question: null });
     const known = this.#versions.had >= 0;

@@ -26,6 +26,7 @@ export class TextPane {
   constructor(workspace) {
     this.#workspace = workspace;
     workspace.onChange(() => this.#draw());
+    workspace.onReveal((offset) => this.bringIntoView(offset));
   }
 
   /** @param {number} offset */
@@ -37,7 +38,7 @@ export class TextPane {
   }
 
   #draw() {
-    const { annotation, selected, cursor, caret, question, reveal } = this.#workspace;
+    const { annotation, selected, cursor, caret, question } = this.#workspace;
     if (annotation.text !== this.#drawn?.text) this.#makeTokens(annotation.text);
     if (annotation !== this.#drawn) this.#drawRows(annotation);
     this.#drawn = annotation;
@@ -56,7 +57,6 @@ export class TextPane {
     this.#caret?.classList.remove("caret");
     this.#caret = pointed === null ? undefined : this.#tokens[pointed];
     this.#caret?.classList.add("caret");
-    if (reveal !== null && this.#rows.length) this.bringIntoView(reveal);
   }
 
   /** @returns {(offset: number) => string} */

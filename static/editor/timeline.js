@@ -18,6 +18,7 @@ export class Timeline {
   constructor(workspace) {
     this.#workspace = workspace;
     workspace.onChange(() => this.#draw());
+    workspace.onReveal((offset) => this.#list.hidden || this.bringIntoView(offset));
     byId("show-graph").addEventListener("click", () => this.#show(false));
     byId("show-timeline").addEventListener("click", () => this.#show(Boolean(this.#list.hidden)));
   }
@@ -37,13 +38,12 @@ export class Timeline {
   }
 
   #draw() {
-    const { annotation, reveal } = this.#workspace;
+    const { annotation } = this.#workspace;
     if (this.#list.hidden) return;
     if (annotation !== this.#drawn) this.#retell(annotation);
     this.#drawn = annotation;
     const marksOf = segmentMarks(this.#workspace);
     this.#passages.forEach((passage, index) => setAttribute(passage, "class", `passage ${marksOf(index)}`));
-    if (reveal !== null) this.bringIntoView(reveal);
   }
 
   /** @param {Annotation} annotation */

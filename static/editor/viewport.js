@@ -69,14 +69,16 @@ export class Viewport {
   /**
    * Scroll to where a node will be; the node itself may still be gliding there.
    * @param {number[]} centre
+   * @param {ScrollBehavior} behavior
    */
-  bringIntoView([x, y]) {
+  bringIntoView([x, y], behavior) {
     const { scrollLeft, scrollTop, clientWidth, clientHeight } = this.#frame;
     const [left, top] = [(x + this.#size.width / 2) * this.#scale, (y + MARGIN) * this.#scale];
     const clear = { x: Math.min(110 * this.#scale, clientWidth / 2), y: clientHeight / 5 };
     this.#frame.scrollTo({
       left: Math.min(Math.max(scrollLeft, left + clear.x - clientWidth), left - clear.x),
       top: Math.min(Math.max(scrollTop, top + clear.y - clientHeight), top - clear.y),
+      behavior,
     });
   }
 

@@ -38,8 +38,12 @@ export class Workspace {
   reveal = null;
   /** The offset that segments were last made background to. @type {number | null} */
   backgroundAnchor = null;
+  /** A submit or skip is under way; an edit made now would be left behind. */
+  leaving = false;
   /** @type {(() => void)[]} */
   #panes = [];
+  /** @type {((offset: number) => void)[]} */
+  #scrollers = [];
   #drawingDue = false;
 
   /**
@@ -72,9 +76,24 @@ export class Workspace {
     return [...new Set(this.selection.map((offset) => this.annotation.segmentAt(offset)))];
   }
 
+  /** The selection is the second half of a cut that has had no answer, so `selected` still stands for both halves. */
+  get awaitsCut() {
+    return this.outbox.waiting.some(
+      ({ operation: { type, offset } }) => type === "split" && this.selection.includes(Number(offset)),
+    );
+  }
+
   /** @param {() => void} draw */
   onChange(draw) {
     this.#panes.push(draw);
+  }
+
+  /**
+   * Scrolling makes the browser lay out the page, so it waits until every pane is drawn.
+   * @param {(offset: number) => void} scroll
+   */
+  onReveal(scroll) {
+    this.#scrollers.push(scroll);
   }
 
   /** @param {Partial<Workspace>} changes */
@@ -85,7 +104,9 @@ export class Workspace {
     queueMicrotask(() => {
       this.#drawingDue = false;
       for (const draw of this.#panes) draw();
+      const { reveal } = this;
       this.reveal = null;
+      if (reveal !== null && this.annotation.size) for (const scroll of this.#scrollers) scroll(reveal);
     });
   }
 
@@ -126,6 +147,7 @@ export class Workspace {
    * @param {string} label Says what was asked for, should the edit have to wait or be refused.
    */
   edit(operation, label) {
+    if (this.leaving) return this.warn(`This document is being closed, so “${label}” was not applied.`);
     this.enter(null);
     this.set({ notice: null, spotlight: null });
     this.outbox.add(operation, label, this.annotation.state.version);

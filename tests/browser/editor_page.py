@@ -2,6 +2,13 @@
 
 from playwright.sync_api import expect
 
+# Playwright's own waiting looks at ever longer intervals; most edits land in a few milliseconds.
+_AWAIT_MARK = """async (wanted) => {
+  const [{ dataset }, deadline] = [document.getElementById("save-status"), performance.now() + 15000];
+  while (dataset.state !== wanted && performance.now() < deadline) await new Promise((go) => setTimeout(go, 5));
+  return dataset.state;
+}"""
+
 
 class EditorPage:
     def __init__(self, page):
@@ -23,13 +30,13 @@ class EditorPage:
         return self.page.locator('.edge[data-earlier="{}"][data-later="{}"]'.format(*ends))
 
     def shows(self, state):
-        expect(self.page.locator("#save-status")).to_have_attribute("data-state", state)
+        assert self.page.evaluate(_AWAIT_MARK, state) == state
 
     def press(self, keys, *, then="saved"):
         """Press each of the space-separated keys, letting every edit land before the next."""
         for key in keys.split():
             self.page.keyboard.press(key)
-            if then and self.page.get_attribute("#save-status", "data-state") != then:
+            if then:
                 self.shows(then)
 
     def point_at(self, locator):

@@ -15,9 +15,11 @@ AS_READ = {(1, 2), (2, 3), (3, 4), (4, 5)}
 
 @pytest.fixture
 def edit(cast, visit):
-    return lambda draft, user=None, **options: EditorPage(
-        visit(user or cast.ann, reverse("editor", args=[draft.pk]), **options)
-    )
+    def open_editor(draft, user=None, *, reduced_motion="reduce", **options):
+        path = reverse("editor", args=[draft.pk])
+        return EditorPage(visit(user or cast.ann, path, reduced_motion=reduced_motion, **options))
+
+    return open_editor
 
 
 def test_every_edit_by_mouse(cast, edit):
@@ -115,7 +117,8 @@ def test_a_selection_shows_order_in_text_graph_and_timeline(cast, edit):
 
 
 def test_a_long_graph_scrolls_to_the_selection_and_fits(cast, edit):
-    editor = edit(begin(cast, text="Then. " * 40, cuts=range(0, 240, 6), edges=[(i, i + 1) for i in range(39)]))
+    draft = begin(cast, text="Then. " * 40, cuts=range(0, 240, 6), edges=[(i, i + 1) for i in range(39)])
+    editor = edit(draft, reduced_motion="no-preference")
     expect(editor.node(40)).not_to_be_in_viewport()
     editor.press("End")
     expect(editor.node(40)).to_be_in_viewport()
@@ -127,7 +130,7 @@ def test_a_long_graph_scrolls_to_the_selection_and_fits(cast, edit):
 
 
 def test_a_cycle_shows_its_path_and_is_repaired_in_one_click(cast, edit):
-    editor = edit(begin(cast))
+    editor = edit(begin(cast), reduced_motion="no-preference")
     editor.drag(editor.node(3), editor.node(1))
     expect(editor.notices).to_contain_text("1 → 2 → 3")
     expect(editor.page.locator(".node.cycle .number")).to_have_text(["1", "2", "3"])
@@ -228,7 +231,8 @@ def test_submitting_warns_of_loose_segments_then_goes_on_and_can_be_taken_back(c
 
     page.goto(address)
     editor.shows("read-only")
-    page.click("#reopen")
+    with page.expect_navigation():
+        page.click("#reopen")
     editor.shows("saved")
 
 

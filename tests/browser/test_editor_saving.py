@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 from tests.browser.editor_page import EditorPage
 from tests.cast import PASSWORD
-from tests.drafts import SENTENCES, begin
+from tests.drafts import SENTENCES, STARTS, begin
 
 EDITS = "**/edits/"
 FALL_FIRST = {(3, 1), (1, 2), (2, 4), (4, 5)}
@@ -20,9 +20,27 @@ def draft(cast):
 
 @pytest.fixture
 def editor(cast, draft, visit):
-    page = visit(cast.ann, reverse("editor", args=[draft.pk]))
+    page = visit(cast.ann, reverse("editor", args=[draft.pk]), reduced_motion="reduce")
     page.on("dialog", lambda leaving: leaving.accept())
     return EditorPage(page)
+
+
+@pytest.fixture
+def answer_late(editor):
+    """Holds up the next request that matches; what it returns lets the request through."""
+
+    def hold(pattern):
+        routes = []
+        editor.page.route(pattern, lambda route: routes.append(route), times=1)
+
+        def release():
+            while not routes:
+                editor.page.wait_for_timeout(5)
+            routes[0].continue_()
+
+        return release
+
+    return hold
 
 
 def logged(draft):
@@ -44,6 +62,7 @@ def test_edits_made_offline_survive_a_reload_and_apply_once(editor, draft):
     editor.page.reload()
     editor.shows("saved")
     assert logged(draft) == ["move", "merge"]
+    assert editor.page.evaluate("localStorage.length") == 0
 
 
 def test_an_edit_whose_answer_was_lost_is_not_applied_again(editor, draft):
@@ -98,3 +117,40 @@ def test_an_expired_sign_in_keeps_the_edit_until_the_next(editor, draft):
     opened.value.keyboard.press("Enter")
     assert EditorPage(opened.value).edges() == editor.edges() == FALL_FIRST
     assert logged(draft) == ["move"]
+
+
+def test_submit_stops_at_a_waiting_edit_that_is_refused_and_takes_no_edit_once_begun(editor, draft, answer_late):
+    answer = answer_late(EDITS)
+    editor.press("3 e 1 Enter Control+Enter", then=None)
+    answer()
+    editor.page.get_by_role("button", name="Move 3 just before 1").click()
+    assert editor.edges() == FALL_FIRST
+
+    answer = answer_late("**/submit/")
+    editor.press("Control+Enter 5 j", then=None)
+    expect(editor.notices).to_contain_text("“Join 5 to the segment before” was not applied")
+    with editor.page.expect_navigation():
+        answer()
+    draft.refresh_from_db()
+    assert (draft.status, logged(draft)) == ("submitted", ["move"])
+
+
+def test_an_edit_aimed_while_the_cuts_change_never_lands_on_another_segment(editor, draft, answer_late):
+    answer = answer_late(EDITS)
+    editor.press("3 x Enter Escape j", then=None)
+    expect(editor.notices).to_contain_text("The cut is not saved yet")
+    editor.press("Escape", then=None)
+    editor.drag(editor.node(5), editor.node(1), "before", drop=False)
+    answer()
+    editor.shows("saved")
+    editor.page.mouse.up()
+    expect(editor.notices).to_contain_text("nothing was moved")
+    assert logged(draft) == ["split"]
+
+
+def test_a_waiting_edit_leaves_no_word_of_the_document_in_the_browser(editor):
+    editor.press("5 j i")
+    editor.page.route(EDITS, lambda route: route.abort())
+    editor.page.locator("#pin-list li", has_text="“She”").get_by_role("button", name="Release").click()
+    [kept] = editor.page.evaluate("Object.values(localStorage)")
+    assert (f'"offset":{STARTS[4]}' in kept, "She" in kept) == (True, False)
