@@ -26,9 +26,9 @@ def _routes(package: str) -> list[URLResolver]:
 
 
 urlpatterns = [
+    path("api/v1/", include((_routes("api"), "api"))),
     *_routes("views"),
     path("", include("annotator.views.health")),
-    path("api/v1/", include((_routes("api"), "api"))),
     path("admin/", admin.site.urls),
 ]
 handler400 = "annotator.views.faults.bad_request"

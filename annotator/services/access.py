@@ -20,8 +20,9 @@ def signed_in(visitor: Visitor) -> User:
 def role_in(user: Visitor, project: Project) -> Role | None:
     if user.is_superuser:
         return Role.MANAGER
-    roles = Membership.objects.filter(project=project, user=signed_in(user)).values_list("role", flat=True)
-    return next(map(Role, roles), None)
+    # In SQL because every request asks, and building the query would cost more than running it.
+    query = "SELECT id, role FROM annotator_membership WHERE project_id = %s AND user_id = %s"
+    return next((Role(member.role) for member in Membership.objects.raw(query, [project.pk, signed_in(user).pk])), None)
 
 
 def has_role(user: Visitor, project: Project, role: Role) -> bool:
@@ -62,8 +63,7 @@ def get_document(user: Visitor, document_id: int, role: Role = Role.ANNOTATOR) -
 
 def get_annotation(user: Visitor, annotation_id: int) -> Annotation:
     """One's own work or, for adjudicators and managers, anybody's."""
-    annotations = Annotation.objects.select_related("project", "document", "annotator")
-    annotation = get_object_or_404(annotations, pk=annotation_id)
+    annotation = get_object_or_404(Annotation.objects.select_related("project", "document"), pk=annotation_id)
     annotation.document.project = annotation.project
     if not has_role(user, annotation.project, Role.ANNOTATOR if _is_own(user, annotation) else Role.ADJUDICATOR):
         raise Http404

@@ -11,8 +11,12 @@ from inference.graph.order import Edge, members
 
 
 def latest_edit(annotation: Annotation) -> Edit | None:
-    edits = Edit.objects.filter(annotation_id=annotation.pk, version__lte=annotation.version)
-    return edits.only("version", "undo_to", "redo_to").order_by("-version").first()
+    # In SQL because every edit asks, and building the query would cost more than running it.
+    query = (
+        "SELECT id, version, undo_to, redo_to FROM annotator_edit"
+        " WHERE annotation_id = %s AND version <= %s ORDER BY version DESC LIMIT 1"
+    )
+    return next(iter(Edit.objects.raw(query, [annotation.pk, annotation.version])), None)
 
 
 def state_of(annotation: Annotation, *, may_edit: bool, latest: Edit | None = None) -> dict[str, Any]:
