@@ -66,6 +66,8 @@ def main() -> None:
         session = site.run("shell", "--no-imports", "-c", SIGN_IN).stdout.strip()
         site.serve()
         with Client(site.port, session) as client:
+            for job in client.api("GET", "projects/1/jobs/")["results"]:  # The import leaves kappas to be counted.
+                client.wait_for_job(job["id"])
             annotation = client.api("POST", "projects/1/next/")["annotation"]["id"]
             pages = {path: milliseconds(client, "GET", path) for path in paths(options.documents, annotation)}
     print(json.dumps(vars(options) | {"milliseconds": pages}, indent=2))

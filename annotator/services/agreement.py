@@ -5,7 +5,9 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
 
-from annotator.models import Job, Project, User
+from django.db.models import Count
+
+from annotator.models import Document, Job, Project, User
 from annotator.services import agreement_counts, jobs
 from inference.agreement import counting
 from inference.agreement.report import Report, report
@@ -43,9 +45,11 @@ def item_labels(project: Project) -> Iterator[counting.ItemLabels]:
 
 def prepare(project: Project) -> Job | None:
     """The job that must end before a report can be had quickly, if there is that much to count."""
-    shared = agreement_counts.shared(project)
-    if shared.filter(candidates__isnull=True).count() <= MOST_WITHOUT_CANDIDATES and (
-        shared.count() <= MOST_UNCOUNTED
+    # The subquery finds them in an index. Without it, SQLite reads every document of the project.
+    documents = Document.objects.filter(pk__in=agreement_counts.shared(project))
+    shared = documents.aggregate(all=Count("pk"), with_candidates=Count("candidates"))
+    if shared["all"] - shared["with_candidates"] <= MOST_WITHOUT_CANDIDATES and (
+        shared["all"] <= MOST_UNCOUNTED
         or len(agreement_counts.uncounted(project, agreement_counts.states(project))) <= MOST_UNCOUNTED
     ):
         return None
