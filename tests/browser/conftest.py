@@ -1,5 +1,3 @@
-import os
-
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 from django.conf import settings
@@ -13,9 +11,8 @@ expect.set_options(timeout=15_000)
 # Playwright's event loop must be gone before other packages' tests run their own.
 @pytest.fixture(scope="module")
 def browser():
-    # Django mistakes that loop for an async view's.
-    os.environ["DJANGO_ALLOW_ASYNC_UNSAFE"] = "1"
-    with sync_playwright() as playwright:
+    with pytest.MonkeyPatch.context() as patch, sync_playwright() as playwright:
+        patch.setenv("DJANGO_ALLOW_ASYNC_UNSAFE", "1")  # Django mistakes that loop for an async view's.
         browser = chromium.launch(playwright)
         yield browser
         browser.close()
