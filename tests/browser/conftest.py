@@ -20,7 +20,10 @@ def browser():
 
 @pytest.fixture
 def new_page(browser, live_server):
-    """Opens pages that share no cookies. A script error or a breach of the content policy fails the test."""
+    """Opens pages that share no cookies. A script error or a breach of the content policy fails the test.
+
+    A test that adds routes to a page opens it with `intercepting=True`.
+    """
     contexts, faults = [], []
 
     def note(message):
@@ -28,10 +31,13 @@ def new_page(browser, live_server):
         if message.type == "error" and not message.text.startswith("Failed to load resource"):
             faults.append(message.text)
 
-    def open_page(**options):
+    def open_page(*, intercepting=False, **options):
         context = browser.new_context(base_url=live_server.url, viewport={"width": 1280, "height": 720}, **options)
         context.on("weberror", lambda error: faults.append(error.error.stack))
         context.on("console", note)
+        if intercepting:
+            # Chromium starts to intercept a moment after the first route is added, and a request can slip through.
+            context.route("**/no-such-address", lambda route: route.abort())
         contexts.append(context)
         return context.new_page()
 

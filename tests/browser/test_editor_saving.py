@@ -5,6 +5,7 @@ from django.contrib.sessions.models import Session
 from django.urls import reverse
 from playwright.sync_api import expect
 
+from benchmarks.site.server import wait_for
 from tests.browser.editor_page import EditorPage
 from tests.cast import PASSWORD
 from tests.drafts import SENTENCES, STARTS, begin
@@ -20,7 +21,7 @@ def draft(cast):
 
 @pytest.fixture
 def editor(cast, draft, visit):
-    page = visit(cast.ann, reverse("editor", args=[draft.pk]), reduced_motion="reduce")
+    page = visit(cast.ann, reverse("editor", args=[draft.pk]), intercepting=True, reduced_motion="reduce")
     page.on("dialog", lambda leaving: leaving.accept())
     return EditorPage(page)
 
@@ -33,9 +34,12 @@ def answer_late(editor):
         routes = []
         editor.page.route(pattern, lambda route: routes.append(route), times=1)
 
+        def caught():
+            editor.page.wait_for_timeout(1)  # Handlers run only during a call to Playwright.
+            return routes
+
         def release():
-            while not routes:
-                editor.page.wait_for_timeout(5)
+            wait_for(caught, seconds=15)
             routes[0].continue_()
 
         return release
