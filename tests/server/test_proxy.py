@@ -25,7 +25,7 @@ def is_listening(port):
 def browser(site, tmp_path):
     """A client that trusts the certificate of an nginx which stands before `site`."""
     if not NGINX:
-        pytest.skip("needs nginx: .ci/postgres installs it")
+        pytest.skip("needs nginx: .ci/run installs it")
     port, certificate = free_port(), tmp_path / "example.org.crt"
     request = "openssl req -x509 -newkey rsa:2048 -nodes -subj /CN=localhost -addext subjectAltName=IP:127.0.0.1"
     files = ["-keyout", tmp_path / "example.org.key", "-out", certificate]
