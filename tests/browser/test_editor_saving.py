@@ -84,7 +84,8 @@ def test_an_edit_whose_answer_was_lost_is_not_applied_again(editor, draft):
 
 def test_a_stale_tab_overwrites_nothing_and_keeps_its_edit_for_its_author(editor, draft):
     stale = editor.page.context.new_page()
-    stale.goto(editor.page.url)
+    with stale.expect_response("**/state/"):
+        stale.goto(editor.page.url)
     stale = EditorPage(stale)
     editor.press("3 b 1 Enter")
     stale.press("5 j", then=None)
@@ -119,8 +120,23 @@ def test_an_expired_sign_in_keeps_the_edit_until_the_next(editor, draft):
     opened.value.fill("[name=username]", "ann")
     opened.value.fill("[name=password]", PASSWORD)
     opened.value.keyboard.press("Enter")
-    assert EditorPage(opened.value).edges() == editor.edges() == FALL_FIRST
+    second = EditorPage(opened.value)
+    expect(second.edge(3, 1)).to_be_attached()
+    assert second.edges() == editor.edges() == FALL_FIRST
     assert logged(draft) == ["move"]
+
+
+def test_a_page_shows_an_edit_that_was_saved_while_it_loaded(editor):
+    def edit_meanwhile(route):
+        editor.press("3 b 1 Enter")
+        route.continue_()
+
+    late = editor.page.context.new_page()
+    late.route("**/editor.js*", edit_meanwhile)
+    late.goto(editor.page.url)
+    late = EditorPage(late)
+    expect(late.edge(3, 1)).to_be_attached()
+    assert late.edges() == FALL_FIRST
 
 
 def test_submit_stops_at_a_waiting_edit_that_is_refused_and_takes_no_edit_once_begun(editor, draft, answer_late):
