@@ -69,6 +69,7 @@ def _task(request: HttpRequest, annotation: Annotation) -> dict[str, Any]:
         "layers": annotation.layers,
         "assisted": editing_rules.is_assisted(annotation),
         "adjudication": is_gold,
+        "user": request.user.pk,
         "may_edit": may_edit,
         "may_reopen": annotation.kind != Kind.PROPOSAL
         and (may_edit or access.has_role(request.user, annotation.project, Role.MANAGER)),

@@ -38,8 +38,10 @@ export class Server {
    * @returns {Promise<Reply>}
    */
   async #request(route, options) {
+    const { urls, user } = this.#settings;
+    const headers = { ...options.headers, "Opened-By": String(user) };
     try {
-      const response = await fetch(this.#settings.urls[route], { signal: AbortSignal.timeout(TIMEOUT_MS), ...options });
+      const response = await fetch(urls[route], { signal: AbortSignal.timeout(TIMEOUT_MS), ...options, headers });
       const { ok, status } = response;
       if (ok) return { ok, status, data: status === 204 ? null : await response.json(), message: "" };
       const error = (await response.json().catch(() => null))?.error;

@@ -34,6 +34,7 @@
  * @property {"both" | "segments" | "order"} layers
  * @property {boolean} assisted
  * @property {boolean} adjudication
+ * @property {number} user
  * @property {boolean} may_edit
  * @property {boolean} may_reopen
  * @property {string} storage_key

@@ -1,10 +1,12 @@
 """No edit is lost, applied twice, or laid over work that its author has not seen."""
 
 import pytest
+from django.conf import settings
 from django.contrib.sessions.models import Session
 from django.urls import reverse
 from playwright.sync_api import expect
 
+from annotator.models import Kind
 from benchmarks.site.server import wait_for
 from tests.browser.editor_page import EditorPage
 from tests.cast import PASSWORD
@@ -84,7 +86,7 @@ def test_an_edit_whose_answer_was_lost_is_not_applied_again(editor, draft):
 
 def test_a_stale_tab_overwrites_nothing_and_keeps_its_edit_for_its_author(editor, draft):
     stale = editor.page.context.new_page()
-    with stale.expect_response("**/state/"):
+    with stale.expect_response("**/review/"):  # This answer would tell the tab of a newer version.
         stale.goto(editor.page.url)
     stale = EditorPage(stale)
     editor.press("3 b 1 Enter")
@@ -124,6 +126,25 @@ def test_an_expired_sign_in_keeps_the_edit_until_the_next(editor, draft):
     expect(second.edge(3, 1)).to_be_attached()
     assert second.edges() == editor.edges() == FALL_FIRST
     assert logged(draft) == ["move"]
+
+
+def test_an_adjudicators_edit_is_not_credited_to_the_next_who_signs_in(cast, visit, signed_in):
+    gold = begin(cast, user=cast.adjudicator, kind=Kind.GOLD)
+    editor = EditorPage(visit(cast.adjudicator, reverse("editor", args=[gold.pk])))
+
+    def sign_in(user):
+        session = signed_in(user).cookies[settings.SESSION_COOKIE_NAME]
+        [cookie] = [each for each in editor.page.context.cookies() if each["name"] == session.key]
+        editor.page.context.add_cookies([cookie | {"value": session.value}])
+
+    sign_in(cast.manager)
+    editor.page.locator(f'[data-join="{STARTS[4]}"]').click()
+    editor.shows("signed-out")
+    assert logged(gold) == []
+
+    sign_in(cast.adjudicator)
+    editor.shows("saved")
+    assert (logged(gold), {edit.user for edit in gold.edits.all()}) == (["merge"], {cast.adjudicator})
 
 
 def test_a_page_shows_an_edit_that_was_saved_while_it_loaded(editor):
