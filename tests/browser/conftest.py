@@ -53,11 +53,19 @@ def page(new_page):
 
 
 @pytest.fixture
-def visit(new_page, live_server, signed_in):
-    def open_as(user, path, **options):
-        page = new_page(**options)
+def sign_in(live_server, signed_in):
+    def give_session(page, user):
         session = signed_in(user).cookies[settings.SESSION_COOKIE_NAME]
         page.context.add_cookies([{"name": session.key, "value": session.value, "url": live_server.url}])
+
+    return give_session
+
+
+@pytest.fixture
+def visit(new_page, sign_in):
+    def open_as(user, path, **options):
+        page = new_page(**options)
+        sign_in(page, user)
         page.goto(path)
         return page
 

@@ -1,7 +1,6 @@
 """No edit is lost, applied twice, or laid over work that its author has not seen."""
 
 import pytest
-from django.conf import settings
 from django.contrib.sessions.models import Session
 from django.urls import reverse
 from playwright.sync_api import expect
@@ -128,21 +127,16 @@ def test_an_expired_sign_in_keeps_the_edit_until_the_next(editor, draft):
     assert logged(draft) == ["move"]
 
 
-def test_an_adjudicators_edit_is_not_credited_to_the_next_who_signs_in(cast, visit, signed_in):
+def test_an_adjudicators_edit_is_not_credited_to_the_next_who_signs_in(cast, visit, sign_in):
     gold = begin(cast, user=cast.adjudicator, kind=Kind.GOLD)
     editor = EditorPage(visit(cast.adjudicator, reverse("editor", args=[gold.pk])))
 
-    def sign_in(user):
-        session = signed_in(user).cookies[settings.SESSION_COOKIE_NAME]
-        [cookie] = [each for each in editor.page.context.cookies() if each["name"] == session.key]
-        editor.page.context.add_cookies([cookie | {"value": session.value}])
-
-    sign_in(cast.manager)
+    sign_in(editor.page, cast.manager)
     editor.page.locator(f'[data-join="{STARTS[4]}"]').click()
     editor.shows("signed-out")
     assert logged(gold) == []
 
-    sign_in(cast.adjudicator)
+    sign_in(editor.page, cast.adjudicator)
     editor.shows("saved")
     assert (logged(gold), {edit.user for edit in gold.edits.all()}) == (["merge"], {cast.adjudicator})
 
