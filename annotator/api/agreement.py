@@ -13,7 +13,7 @@ from rest_framework.views import APIView
 
 from annotator.models import Role
 from annotator.services import access, agreement_files
-from inference.formats.archives import file_name
+from inference.formats.plumbing.archives import file_name
 
 Serializer = serializers.Serializer[Any]
 

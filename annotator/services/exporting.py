@@ -14,7 +14,7 @@ from django.urls import reverse
 from annotator.models import Annotation, Document, Job, Kind, Parcel, Project, User
 from annotator.services import jobs, parcels
 from inference import corpus
-from inference.formats.archives import file_name
+from inference.formats.plumbing.archives import file_name
 from inference.formats.writing import write_corpus, write_format
 
 _BATCH = 200

@@ -11,10 +11,10 @@ from django.template.defaultfilters import pluralize
 
 from annotator.models import Annotation, Kind, Project
 from inference.corpus import Document, Labelling, Status
-from inference.formats.findings import Findings, ReadOptions, Remark
+from inference.formats.plumbing.report import Diagnostic, ImportReport, ReadOptions
+from inference.formats.plumbing.sources import Source
+from inference.formats.plumbing.text_variants import difference, retyped
 from inference.formats.reading import read_all
-from inference.formats.retyped import difference, retyped
-from inference.formats.sources import Source
 
 _BATCH = 500
 # How much of each list a report holds. It counts the rest.
@@ -35,7 +35,7 @@ class Slot(NamedTuple):
 
 @dataclass
 class Plan:
-    findings: Findings
+    findings: ImportReport
     documents: list[Document] = field(default_factory=list)
     # Each with the id of its document, which may be one that the project has already.
     labellings: list[tuple[str, Labelling]] = field(default_factory=list)
@@ -86,7 +86,7 @@ def make_plan(*, project: Project, inputs: Iterable[Path | Source], options: Rea
                 plan.documents.append(document)
             elif differing := difference(stored.text, document.text):
                 fault = f"the project has another text with the id “{document.id}”; {differing}"
-                findings.faults.append(Remark(place, fault))
+                findings.faults.append(Diagnostic(place, fault))
                 continue
             else:
                 plan.known_documents += 1
@@ -97,7 +97,7 @@ def make_plan(*, project: Project, inputs: Iterable[Path | Source], options: Rea
                     findings.warn(place, "the project has this document with other meta, which is kept")
             for labelling in document.labellings:
                 if fault := _plan_labelling(plan, document.id, labelling, slots):
-                    findings.faults.append(Remark(place, fault))
+                    findings.faults.append(Diagnostic(place, fault))
     return plan
 
 

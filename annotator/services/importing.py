@@ -13,8 +13,8 @@ from annotator.services.errors import ConflictError
 from annotator.services.import_plan import Plan, make_plan
 from inference import corpus
 from inference.errors import InputError
-from inference.formats.findings import ReadOptions
-from inference.formats.sources import Source
+from inference.formats.plumbing.report import ReadOptions
+from inference.formats.plumbing.sources import Source
 
 _BATCH = 500
 _FAULTS_IN_A_MESSAGE = 20

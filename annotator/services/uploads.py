@@ -14,9 +14,9 @@ from annotator.services.errors import ConflictError
 from annotator.services.import_plan import Plan, make_plan
 from inference import limits
 from inference.errors import InputError
-from inference.formats.findings import ReadOptions
-from inference.formats.retyped import wording
-from inference.formats.sources import Source, open_zip, unpacked_size
+from inference.formats.plumbing.report import ReadOptions
+from inference.formats.plumbing.sources import Source, open_zip, unpacked_size
+from inference.formats.plumbing.text_variants import wording
 
 OPTIONS = ("format", "encoding", "text_column", "id_column")
 # Bytes, unpacked, that are read in about a second. A request waits for no more.

@@ -9,15 +9,15 @@ import msgspec
 
 from inference.corpus import Document, Labelling
 from inference.errors import InputError
-from inference.formats.archives import Names, new_zip
-from inference.formats.carried import Carried, carry
 from inference.formats.corpus_json import edges_of
-from inference.formats.findings import UNNAMED_ANNOTATOR, Findings
-from inference.formats.offsets import Counting
+from inference.formats.plumbing.archives import Names, new_zip
+from inference.formats.plumbing.json_syntax import parse_json
+from inference.formats.plumbing.offsets import Counting
+from inference.formats.plumbing.report import UNNAMED_ANNOTATOR, ImportReport
+from inference.formats.plumbing.sidecar import Sidecar, sidecar_record
+from inference.formats.plumbing.sources import Source, decode
+from inference.formats.plumbing.spans import EDGE_LABEL, SEGMENT_LABEL, Link, Span, annotation_from
 from inference.formats.schema import shaped
-from inference.formats.sources import Source, decode
-from inference.formats.spans import EDGE_LABEL, SEGMENT_LABEL, Link, Span, annotation_from
-from inference.formats.syntax import parse_json
 from inference.graph.annotation import Annotation
 
 CONFIGURATION = f"""[entities]
@@ -38,23 +38,23 @@ _OTHER = re.compile(r"[AMN#*]\S*\t.*|\s*")
 _PIECE = re.compile(r"\S(?:[^\n\r\v\f\x1c-\x1e\x85\u2028\u2029]*\S)?")
 
 
-def read(text_file: Source, standoff: Source, sidecar: Source | None, findings: Findings) -> None:
+def read(text_file: Source, standoff: Source, sidecar_file: Source | None, report: ImportReport) -> None:
     """Without a sidecar, the file's name is the id and its folder's name the annotator."""
-    carried = Carried()
-    if sidecar:
-        with findings.attempt(sidecar.name):
-            carried = shaped(parse_json(decode(sidecar.read(), None)[0]), Carried)
+    sidecar = Sidecar()
+    if sidecar_file:
+        with report.attempt(sidecar_file.name):
+            sidecar = shaped(parse_json(decode(sidecar_file.read(), None)[0]), Sidecar)
     # In a text that we wrote, U+FEFF at the start is a character and no byte order mark.
-    text = "\ufeff" * carried.leading_feff + findings.decode(text_file.read())
+    text = "\ufeff" * sidecar.leading_feff + report.decode(text_file.read())
     folder = PurePath(standoff.name).parent.name.removesuffix(".zip").strip(".") or UNNAMED_ANNOTATOR
 
     def read_labelling() -> Labelling | None:
-        spans, links = _parse(decode(standoff.read(), findings.options.encoding)[0])
+        spans, links = _parse(decode(standoff.read(), report.options.encoding)[0])
         countings = [Counting(text), Counting(text, lead=1), Counting(text, crlf_once=True)]
-        annotation = annotation_from(text, spans, links, countings, standoff.name, findings)
-        return carried.labelling(annotation, folder) if annotation else None
+        annotation = annotation_from(text, spans, links, countings, standoff.name, report)
+        return sidecar.labelling(annotation, folder) if annotation else None
 
-    findings.add(text_file.name, carried.document(text_file.path.stem, text, {}), [(standoff.name, read_labelling)])
+    report.add(text_file.name, sidecar.document(text_file.path.stem, text, {}), [(standoff.name, read_labelling)])
 
 
 def _parse(standoff: str) -> tuple[list[Span], list[Link]]:
@@ -84,12 +84,12 @@ def write(documents: Iterable[Document], stream: IO[bytes], *, closure: bool = F
         for document in documents:
             for labelling in document.labellings or (None,):
                 path = names.path(document, labelling)
-                carried = carry(document, labelling)
+                sidecar = sidecar_record(document, labelling)
                 if document.text.startswith("\ufeff"):
-                    carried["leading_feff"] = True
+                    sidecar["leading_feff"] = True
                 archive.writestr(f"{path}.txt", document.text)
                 archive.writestr(f"{path}.ann", "".join(_lines(labelling.annotation, closure)) if labelling else "")
-                archive.writestr(f"{path}.tdag", msgspec.json.encode(carried))
+                archive.writestr(f"{path}.tdag", msgspec.json.encode(sidecar))
 
 
 def _lines(annotation: Annotation, closure: bool) -> Iterator[str]:

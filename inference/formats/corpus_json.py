@@ -10,9 +10,9 @@ import msgspec
 from inference.corpus import Document, Labelling, Origin
 from inference.errors import InputError
 from inference.formats import schema
-from inference.formats.findings import UNNAMED_ANNOTATOR, Findings
+from inference.formats.plumbing.json_syntax import write_array, write_lines
+from inference.formats.plumbing.report import UNNAMED_ANNOTATOR, ImportReport
 from inference.formats.schema import shaped
-from inference.formats.syntax import write_array, write_lines
 from inference.graph.annotation import Annotation
 from inference.graph.draft import Note
 from inference.graph.pins import Pins
@@ -30,19 +30,19 @@ def check_header(record: dict[str, Any]) -> None:
         raise InputError(f"it is version {version}, newer than version {schema.VERSION}; upgrade TDAG Annotator")
 
 
-def read_corpus(corpus: dict[str, Any], name: str, findings: Findings) -> None:
+def read_corpus(corpus: dict[str, Any], name: str, report: ImportReport) -> None:
     check_header(corpus)
     if not isinstance(corpus.get("documents"), list):
         raise InputError("“documents” must be a list")
     seen: set[str] = set()
     for number, record in enumerate(corpus["documents"], 1):
         place = named_place(f"{name}, document {number}", record)
-        with findings.attempt(place):
+        with report.attempt(place):
             document = document_from(record)
             if document.id in seen:
                 raise InputError("an earlier document has the same id")
             seen.add(document.id)
-            add_annotated(document, record, place, findings)
+            add_annotated(document, record, place, report)
 
 
 def named_place(place: str, record: Any) -> str:
@@ -58,7 +58,7 @@ def document_from(record: Any) -> Document:
     return Document(str(fields.id), fields.text, fields.meta or {}, candidates=candidates)
 
 
-def add_annotated(document: Document, record: dict[str, Any], place: str, findings: Findings) -> None:
+def add_annotated(document: Document, record: dict[str, Any], place: str, report: ImportReport) -> None:
     annotations = record.get("annotations") or []
     if not isinstance(annotations, list):
         raise InputError("“annotations” must be a list")
@@ -66,7 +66,7 @@ def add_annotated(document: Document, record: dict[str, Any], place: str, findin
         (f"{place}, annotation {number}", partial(_read_labelling, document.text, annotation))
         for number, annotation in enumerate(annotations, 1)
     )
-    findings.add(place, document, readers)
+    report.add(place, document, readers)
 
 
 def _read_labelling(text: str, record: Any) -> Labelling:

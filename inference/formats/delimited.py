@@ -8,9 +8,9 @@ from itertools import count, islice
 
 from inference import limits
 from inference.errors import InputError
-from inference.formats.findings import Findings
-from inference.formats.sources import Source
-from inference.formats.tables import HEADER_ROWS, Row, find_header, read_table
+from inference.formats.plumbing.report import ImportReport
+from inference.formats.plumbing.sources import Source
+from inference.formats.plumbing.tables import HEADER_ROWS, Row, find_header, read_table
 
 # No text holds this, so each row is one cell. A table of one column does not show which separator it would use.
 _NO_SEPARATOR = "\0"
@@ -18,15 +18,15 @@ _SEPARATORS = (",", ";", "\t", "|")
 _SAMPLE_CHARACTERS = 1_000_000
 
 
-def read(text: str, source: Source, findings: Findings) -> None:
+def read(text: str, source: Source, report: ImportReport) -> None:
     if "\0" in text:
         raise InputError("it holds NUL characters: the file may be binary or in another encoding")
     # The module's one setting for this is global; the limit on a document's length gives the better message.
     csv.field_size_limit(limits.MAX_UPLOAD_BYTES)
-    separator = _separator(text[:_SAMPLE_CHARACTERS], findings.options.text_column)
+    separator = _separator(text[:_SAMPLE_CHARACTERS], report.options.text_column)
     quoted = separator != "\t" or _has_valid_quoting(text, separator)
     default_ids = (f"{source.stem}-{number}" for number in count(1))
-    read_table(_rows(text, separator, source.name, quoted=quoted), default_ids, findings)
+    read_table(_rows(text, separator, source.name, quoted=quoted), default_ids, report)
 
 
 def _separator(sample: str, chosen: str | None) -> str:

@@ -6,14 +6,14 @@ from typing import IO, Any
 from msgspec import Struct
 
 from inference.corpus import Document, Labelling
-from inference.formats.carried import Carried, carry
-from inference.formats.columns import pick_text
 from inference.formats.corpus_json import edges_of
-from inference.formats.findings import Findings
-from inference.formats.offsets import Counting
+from inference.formats.plumbing.columns import pick_text
+from inference.formats.plumbing.json_syntax import write_lines
+from inference.formats.plumbing.offsets import Counting
+from inference.formats.plumbing.report import ImportReport
+from inference.formats.plumbing.sidecar import Sidecar, sidecar_record
+from inference.formats.plumbing.spans import EDGE_LABEL, SEGMENT_LABEL, Link, Span, annotation_from
 from inference.formats.schema import shaped
-from inference.formats.spans import EDGE_LABEL, SEGMENT_LABEL, Link, Span, annotation_from
-from inference.formats.syntax import write_lines
 
 
 class _Entity(Struct):
@@ -30,7 +30,7 @@ class _Relation(Struct):
 
 
 class _Example(Struct):
-    tdag: Carried | None = None
+    tdag: Sidecar | None = None
 
 
 class _Labels(Struct):
@@ -52,10 +52,10 @@ def recognises(record: dict[str, Any]) -> bool:
     return False
 
 
-def read_example(record: Any, default_id: str, annotator: str, place: str, findings: Findings) -> None:
-    carried = shaped(record, _Example).tdag or Carried()
+def read_example(record: Any, default_id: str, annotator: str, place: str, report: ImportReport) -> None:
+    sidecar = shaped(record, _Example).tdag or Sidecar()
     meta = {key: value for key, value in record.items() if key not in _OWN_KEYS}
-    text, identifier = pick_text(meta, findings)
+    text, identifier = pick_text(meta, report)
 
     def read_labelling() -> Labelling | None:
         labels = shaped(record, _Labels)
@@ -64,10 +64,10 @@ def read_example(record: Any, default_id: str, annotator: str, place: str, findi
         links = [Link(str(link.from_id), str(link.to_id), link.type) for link in labels.relations]
         # Scripts that prepare files for doccano mostly count code points.
         countings = [Counting(text, utf16=True), Counting(text)]
-        annotation = annotation_from(text, spans, links, countings, place, findings)
-        return carried.labelling(annotation, annotator) if annotation else None
+        annotation = annotation_from(text, spans, links, countings, place, report)
+        return sidecar.labelling(annotation, annotator) if annotation else None
 
-    findings.add(place, carried.document(identifier or default_id, text, meta), [(place, read_labelling)])
+    report.add(place, sidecar.document(identifier or default_id, text, meta), [(place, read_labelling)])
 
 
 def write(documents: Iterable[Document], stream: IO[bytes], *, closure: bool = False) -> None:
@@ -87,4 +87,9 @@ def _example(document: Document, labelling: Labelling | None, closure: bool) -> 
         {"id": index, "from_id": earlier, "to_id": later, "type": EDGE_LABEL}
         for index, (earlier, later) in enumerate(edges_of(labelling.annotation, closure) if labelling else ())
     ]
-    return {"text": document.text, "entities": entities, "relations": relations, "tdag": carry(document, labelling)}
+    return {
+        "text": document.text,
+        "entities": entities,
+        "relations": relations,
+        "tdag": sidecar_record(document, labelling),
+    }

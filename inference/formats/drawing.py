@@ -6,7 +6,7 @@ from typing import Literal
 import graphviz
 
 from inference.errors import InputError
-from inference.formats.markup import xml_safe
+from inference.formats.plumbing.markup import xml_safe
 from inference.graph.annotation import Annotation
 from inference.graph.layout import run_dot, time_steps
 from inference.graph.order import Edge

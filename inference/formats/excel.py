@@ -9,19 +9,19 @@ from typing import Any
 
 from inference import limits
 from inference.errors import InputError
-from inference.formats.findings import Findings
-from inference.formats.office import check_unpacked_size, opening
-from inference.formats.sources import Source
-from inference.formats.tables import HEADER_ROWS, Row, find_header, read_table
+from inference.formats.plumbing.office import check_unpacked_size, opening
+from inference.formats.plumbing.report import ImportReport
+from inference.formats.plumbing.sources import Source
+from inference.formats.plumbing.tables import HEADER_ROWS, Row, find_header, read_table
 
 _EXCEL_ROWS = 2**20
 
 
-def read(source: Source, findings: Findings) -> None:
+def read(source: Source, report: ImportReport) -> None:
     """Every visible sheet that has a text column."""
     import openpyxl
 
-    check_unpacked_size(source, findings, limits.MAX_EXCEL_BYTES)
+    check_unpacked_size(source, report, limits.MAX_EXCEL_BYTES)
     # They are about styles and other features that play no part here.
     warnings.filterwarnings("ignore", module="openpyxl")
     with opening("an Excel workbook"):
@@ -30,18 +30,18 @@ def read(source: Source, findings: Findings) -> None:
     tops = {sheet: list(islice(_rows(sheet, source.name), HEADER_ROWS)) for sheet in sheets}
     filled = [sheet for sheet in sheets if tops[sheet]]
     if len(sheets) < len(workbook.worksheets):
-        findings.warn(source.name, "its hidden sheets are ignored")
+        report.warn(source.name, "its hidden sheets are ignored")
     if not filled:
         raise InputError("it is empty")
-    tables = [sheet for sheet in filled if find_header(tops[sheet], findings.options.text_column) is not None]
+    tables = [sheet for sheet in filled if find_header(tops[sheet], report.options.text_column) is not None]
     default_ids = (f"{source.stem}-{number}" for number in count(1))
     for sheet in filled:
         place = f"{source.name}, sheet “{sheet.title}”"
         if sheet in tables or not tables:
-            with findings.attempt(place):
-                read_table(_rows(sheet, source.name), default_ids, findings, ragged=True)
+            with report.attempt(place):
+                read_table(_rows(sheet, source.name), default_ids, report, ragged=True)
         else:
-            findings.warn(place, "it has no text column, so it is ignored")
+            report.warn(place, "it has no text column, so it is ignored")
 
 
 def _rows(sheet: Any, name: str) -> Iterator[Row]:

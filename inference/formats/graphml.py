@@ -1,7 +1,7 @@
 """GraphML, for Gephi, yEd, igraph and networkx."""
 
 from inference.corpus import Document, Labelling
-from inference.formats.markup import xml_file
+from inference.formats.plumbing.markup import xml_file
 
 
 def render(document: Document, labelling: Labelling, *, closure: bool = False) -> bytes:

@@ -7,14 +7,14 @@ from typing import IO, Any, Literal
 from msgspec import Struct
 
 from inference.corpus import Document, Labelling, Status
-from inference.formats.carried import Carried, carry
-from inference.formats.columns import pick_text, text_candidates
 from inference.formats.corpus_json import edges_of
-from inference.formats.findings import UNNAMED_ANNOTATOR, Findings
-from inference.formats.offsets import Counting
+from inference.formats.plumbing.columns import pick_text, text_candidates
+from inference.formats.plumbing.json_syntax import write_array
+from inference.formats.plumbing.offsets import Counting
+from inference.formats.plumbing.report import UNNAMED_ANNOTATOR, ImportReport
+from inference.formats.plumbing.sidecar import Sidecar, sidecar_record
+from inference.formats.plumbing.spans import EDGE_LABEL, SEGMENT_LABEL, Link, Span, annotation_from
 from inference.formats.schema import shaped
-from inference.formats.spans import EDGE_LABEL, SEGMENT_LABEL, Link, Span, annotation_from
-from inference.formats.syntax import write_array
 
 # On one line and in single quotes, so that it can be copied straight out of the JSON.
 CONFIGURATION = (
@@ -25,7 +25,7 @@ CONFIGURATION = (
 
 
 class _Meta(Struct):
-    tdag: Carried | None = None
+    tdag: Sidecar | None = None
 
 
 class _Task(Struct):
@@ -73,46 +73,46 @@ def recognises(record: dict[str, Any], text_column: str | None) -> bool:
     return isinstance(record.get("data"), dict) and not text_candidates(list(record), text_column)
 
 
-def read_task(record: Any, default_id: str, place: str, findings: Findings) -> None:
+def read_task(record: Any, default_id: str, place: str, report: ImportReport) -> None:
     task = shaped(record, _Task)
     meta = dict(task.data)
-    text, given_id = pick_text(meta, findings)
-    carried = (task.meta and task.meta.tdag) or Carried()
+    text, given_id = pick_text(meta, report)
+    sidecar = (task.meta and task.meta.tdag) or Sidecar()
     if task.drafts:
-        findings.warn(place, "it has drafts that were never submitted; they are ignored")
+        report.warn(place, "it has drafts that were never submitted; they are ignored")
     readers = [
-        (f"{place}, {kind} {number}", partial(_read_work, text, work, kind, f"{place}, {kind} {number}", findings))
+        (f"{place}, {kind} {number}", partial(_read_work, text, work, kind, f"{place}, {kind} {number}", report))
         for kind, works in (("annotation", task.annotations), ("prediction", task.predictions))
         for number, work in enumerate(works, 1)
     ]
     identifier = given_id or (default_id if task.id is None else str(task.id))
-    findings.add(place, carried.document(identifier, text, meta), readers)
+    report.add(place, sidecar.document(identifier, text, meta), readers)
 
 
-def _read_work(text: str, record: Any, kind: str, place: str, findings: Findings) -> Labelling | None:
+def _read_work(text: str, record: Any, kind: str, place: str, report: ImportReport) -> Labelling | None:
     if isinstance(record, int):
-        findings.warn(place, "the file gives only its number, so it is ignored")
+        report.warn(place, "the file gives only its number, so it is ignored")
         return None
     work = shaped(record, _Work)
     if work.was_cancelled:
-        findings.warn(place, "the annotator skipped the task, so it is ignored")
+        report.warn(place, "the annotator skipped the task, so it is ignored")
         return None
     regions = [shaped(result, _Region) for result in work.result if result.get("type") == "labels"]
     relations = [shaped(result, _Relation) for result in work.result if result.get("type") == "relation"]
     if len(regions) + len(relations) < len(work.result):
-        findings.warn(place, "it has results that are neither text spans nor relations; they are ignored")
+        report.warn(place, "it has results that are neither text spans nor relations; they are ignored")
     spans = [_span(region, number) for number, region in enumerate(regions, 1)]
     countings = [Counting(text, utf16=utf16, crlf_once=once) for once in (False, True) for utf16 in (False, True)]
-    annotation = annotation_from(text, spans, list(map(_link, relations)), countings, place, findings)
+    annotation = annotation_from(text, spans, list(map(_link, relations)), countings, place, report)
     if annotation is None:
         return None
-    carried = next((region.meta.tdag for region in regions if region.meta and region.meta.tdag), Carried())
+    sidecar = next((region.meta.tdag for region in regions if region.meta and region.meta.tdag), Sidecar())
     if kind == "prediction":
-        return carried.labelling(annotation, work.model_version or "model", Status.PROPOSAL)
-    if carried.annotation and carried.annotation.status == Status.PROPOSAL:
+        return sidecar.labelling(annotation, work.model_version or "model", Status.PROPOSAL)
+    if sidecar.annotation and sidecar.annotation.status == Status.PROPOSAL:
         # Someone began from our prediction, and its regions were copied into their work.
-        carried = Carried()
-    return carried.labelling(annotation, _annotator(work), Status.GOLD if work.ground_truth else Status.SUBMITTED)
+        sidecar = Sidecar()
+    return sidecar.labelling(annotation, _annotator(work), Status.GOLD if work.ground_truth else Status.SUBMITTED)
 
 
 def _span(region: _Region, number: int) -> Span:
@@ -154,7 +154,7 @@ def _task(document: Document, first: bool, closure: bool) -> dict[str, Any]:
             # No `completed_by`: Label Studio refuses a file that names someone who has no account there.
             annotations.append({"ground_truth": labelling.status == Status.GOLD, "result": result})
     return {
-        "meta": meta | {"tdag": carry(document, None)},
+        "meta": meta | {"tdag": sidecar_record(document, None)},
         "data": {"id": document.id, "text": document.text},
         "annotations": annotations,
         "predictions": predictions,
@@ -167,7 +167,7 @@ def _results(labelling: Labelling, closure: bool) -> Iterator[dict[str, Any]]:
         value = {"start": start, "end": end, "text": annotation.text[start:end], "labels": [SEGMENT_LABEL]}
         region = {"id": f"s{index}", "type": "labels", "from_name": "label", "to_name": "text", "value": value}
         # Label Studio drops unknown keys of an annotation, but keeps a region's `meta`.
-        yield region if index else region | {"meta": {"tdag": carry(None, labelling)}}
+        yield region if index else region | {"meta": {"tdag": sidecar_record(None, labelling)}}
     for earlier, later in edges_of(annotation, closure):
         ends = {"from_id": f"s{earlier}", "to_id": f"s{later}"}
         yield {"type": "relation", **ends, "direction": "right", "labels": [EDGE_LABEL]}

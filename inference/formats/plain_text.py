@@ -5,9 +5,9 @@ from itertools import accumulate
 from typing import Any
 
 from inference.corpus import Document, Labelling, Layers, Origin
-from inference.formats.checks import check_text
-from inference.formats.findings import Findings
-from inference.formats.sources import Source
+from inference.formats.plumbing.checks import check_text
+from inference.formats.plumbing.report import ImportReport
+from inference.formats.plumbing.sources import Source
 from inference.graph.annotation import Annotation
 
 MARKED_ANNOTATOR = "marked-text"
@@ -15,12 +15,12 @@ MARKED_ANNOTATOR = "marked-text"
 _MARKER = re.compile(r"^#####[^\S\n]*\n|(?<!\S)#####(?!#)[^\S\n]*|(?<!#)#####(?!#)", re.MULTILINE)
 
 
-def read(text: str, source: Source, findings: Findings) -> None:
+def read(text: str, source: Source, report: ImportReport) -> None:
     text = unify_line_ends(text)
     if source.suffix == ".md":  # There ##### begins a heading.
-        findings.add(source.name, Document(source.stem, text))
+        report.add(source.name, Document(source.stem, text))
     else:
-        add_text(source.stem, text, {}, source.name, findings)
+        add_text(source.stem, text, {}, source.name, report)
 
 
 def unify_line_ends(text: str) -> str:
@@ -28,16 +28,16 @@ def unify_line_ends(text: str) -> str:
     return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
-def add_text(identifier: str, text: str, meta: dict[str, Any], place: str, findings: Findings) -> None:
+def add_text(identifier: str, text: str, meta: dict[str, Any], place: str, report: ImportReport) -> None:
     check_text(text)
     if "#####" not in text or len(pieces := _MARKER.split(text)) == 1:
-        findings.add(place, Document(identifier, text, meta))
+        report.add(place, Document(identifier, text, meta))
         return
     text = "".join(pieces)
-    findings.warn(place, "each ##### is taken for a boundary between segments, and removed from the text")
+    report.warn(place, "each ##### is taken for a boundary between segments, and removed from the text")
 
     def read_marks() -> Labelling:
         annotation = Annotation.from_cuts(text, accumulate(map(len, pieces)))
-        return Labelling(MARKED_ANNOTATOR, annotation, findings.options.marked_status, Origin(layers=Layers.SEGMENTS))
+        return Labelling(MARKED_ANNOTATOR, annotation, report.options.marked_status, Origin(layers=Layers.SEGMENTS))
 
-    findings.add(place, Document(identifier, text, meta), [(place, read_marks)])
+    report.add(place, Document(identifier, text, meta), [(place, read_marks)])

@@ -8,9 +8,9 @@ from pathlib import Path
 from inference.corpus import Document
 from inference.errors import InputError
 from inference.formats import brat, delimited, excel, json_files, plain_text, word
-from inference.formats.findings import FileSummary, Findings, ImportTooLargeError, ReadOptions, Remark
+from inference.formats.plumbing.report import Diagnostic, FileSummary, ImportReport, ImportTooLargeError, ReadOptions
+from inference.formats.plumbing.sources import Source, folder_members, zip_members
 from inference.formats.recognition import READ_FORMATS, is_known, recognise, recognise_text
-from inference.formats.sources import Source, folder_members, zip_members
 
 StrPath = str | os.PathLike[str]
 
@@ -38,19 +38,19 @@ def read_documents(
     Warnings, and with `skip_invalid` the faults, go to the logger `inference.formats`.
     """
     given = [paths] if isinstance(paths, str | os.PathLike) else paths
-    findings = read_all(map(Path, given), ReadOptions(format, encoding, text_column, id_column))
-    if findings.faults and not (skip_invalid and findings.documents):
-        raise InputError("\n".join(map(str, findings.faults)))
-    for remark in (*findings.faults, *findings.grouped_warnings()):
-        logging.getLogger("inference.formats").warning("%s", remark)
-    return list(findings.documents.values())
+    report = read_all(map(Path, given), ReadOptions(format, encoding, text_column, id_column))
+    if report.faults and not (skip_invalid and report.documents):
+        raise InputError("\n".join(map(str, report.faults)))
+    for diagnostic in (*report.faults, *report.grouped_warnings()):
+        logging.getLogger("inference.formats").warning("%s", diagnostic)
+    return list(report.documents.values())
 
 
-def read_all(inputs: Iterable[Path | Source], options: ReadOptions) -> Findings:
-    """Read all that can be read. What cannot is among the findings' faults."""
+def read_all(inputs: Iterable[Path | Source], options: ReadOptions) -> ImportReport:
+    """Read all that can be read. What cannot is among the report's faults."""
     if options.format and options.format not in READ_FORMATS:
         raise InputError(f"“{options.format}” is not a format that can be read; they are {', '.join(READ_FORMATS)}")
-    findings = Findings(options)
+    report = ImportReport(options)
     named: dict[str, Source] = {}
     try:
         for given in inputs:
@@ -58,18 +58,20 @@ def read_all(inputs: Iterable[Path | Source], options: ReadOptions) -> Findings:
                 # Uploads from different folders may share a name.
                 named[given.name if given.name not in named else f"{given.name} {len(named)}"] = given
             elif given.is_dir():
-                _read_group(list(named.values()), findings)
+                _read_group(list(named.values()), report)
                 named.clear()
-                with findings.attempt(str(given)):
-                    _read_container(folder_members(given), findings)
+                with report.attempt(str(given)):
+                    _read_container(folder_members(given), report)
             else:
                 named |= {source.name: source for source in _with_companions(given, options)}
-        _read_group(list(named.values()), findings)
-        if named and not (findings.files or findings.faults):
-            findings.faults.append(Remark(next(iter(named)), "it belongs to a brat corpus, and is no document itself"))
+        _read_group(list(named.values()), report)
+        if named and not (report.files or report.faults):
+            report.faults.append(
+                Diagnostic(next(iter(named)), "it belongs to a brat corpus, and is no document itself")
+            )
     except ImportTooLargeError as error:
-        return Findings(options, faults=[*findings.faults, Remark(*error.args)])
-    return findings
+        return ImportReport(options, faults=[*report.faults, Diagnostic(*error.args)])
+    return report
 
 
 def _with_companions(file: Path, options: ReadOptions) -> list[Source]:
@@ -80,7 +82,7 @@ def _with_companions(file: Path, options: ReadOptions) -> list[Source]:
     return [Source.from_file(each, file.parent) for each in files]
 
 
-def _read_container(members: list[Source], findings: Findings) -> None:
+def _read_container(members: list[Source], report: ImportReport) -> None:
     """Files that are clearly not documents, such as scripts, are passed over."""
     wanted = []
     annotated = {member.stem for member in members if member.suffix == ".ann"}
@@ -88,61 +90,55 @@ def _read_container(members: list[Source], findings: Findings) -> None:
         if member.suffix == ".conf":
             continue
         if member.path.stem.lower() in _ABOUT_THE_CORPUS and member.stem not in annotated:
-            findings.warn(
-                member.name, "it seems to be about the corpus, so it is ignored; give it by itself to read it"
-            )
-        elif (
-            is_known(member.suffix) or member.suffix in _BRAT_SUFFIXES or findings.options.format not in (None, "brat")
-        ):
+            report.warn(member.name, "it seems to be about the corpus, so it is ignored; give it by itself to read it")
+        elif is_known(member.suffix) or member.suffix in _BRAT_SUFFIXES or report.options.format not in (None, "brat"):
             wanted.append(member)
         else:
-            findings.warn(
-                member.name, "its extension is not one that is read, so it is ignored; --format text reads it"
-            )
+            report.warn(member.name, "its extension is not one that is read, so it is ignored; --format text reads it")
     if not wanted:
         raise InputError("it holds no documents")
-    _read_group(wanted, findings)
+    _read_group(wanted, report)
 
 
-def _read_group(sources: list[Source], findings: Findings) -> None:
+def _read_group(sources: list[Source], report: ImportReport) -> None:
     """Read files that came together, so that each .ann can be paired with its .txt."""
-    standoff = findings.options.format in (None, "brat")
+    standoff = report.options.format in (None, "brat")
     parts = {(_base(source), source.suffix): source for source in sources if source.suffix in _BRAT_SUFFIXES}
     for source in sources:
         text, ann, sidecar = (parts.get((_base(source), suffix)) for suffix in _BRAT_SUFFIXES)
         if source.suffix == ".tdag" or source.suffix == ".conf" or (source is ann and (text or not standoff)):
             continue
-        findings.files.append(FileSummary(source.name))
-        with findings.attempt(source.name):
+        report.files.append(FileSummary(source.name))
+        with report.attempt(source.name):
             if source is ann:
                 raise InputError("brat annotations need their text: a .txt of the same name, beside it")
             if source is text and ann and standoff:
-                findings.file.format = "brat"
-                brat.read(findings.load(source), findings.load(ann), sidecar, findings)
+                report.file.format = "brat"
+                brat.read(report.load(source), report.load(ann), sidecar, report)
             else:
-                _read_file(source, findings)
+                _read_file(source, report)
 
 
-def _read_file(source: Source, findings: Findings) -> None:
-    source = findings.load(source)
-    format = recognise(source.suffix, source.read(), findings.options.format)
+def _read_file(source: Source, report: ImportReport) -> None:
+    source = report.load(source)
+    format = recognise(source.suffix, source.read(), report.options.format)
     if format == "zip":
-        findings.files.pop()
+        report.files.pop()
         if source.zipped:
             raise InputError("it is a zip inside a zip; unpack the outer one first")
-        _read_container(zip_members(findings.open_zip(source), source.name), findings)
+        _read_container(zip_members(report.open_zip(source), source.name), report)
         return
-    findings.file.format = format
-    faults = len(findings.faults)
+    report.file.format = format
+    faults = len(report.faults)
     if format in _OFFICE_READERS:
-        _OFFICE_READERS[format](source, findings)
+        _OFFICE_READERS[format](source, report)
     else:
-        text = findings.decode(source.read())
-        if format == "text" and not findings.options.format:
-            findings.file.format = recognise_text(text, findings.options.text_column)
-        _TEXT_READERS[findings.file.format](text, source, findings)
-    if not findings.file.documents and len(findings.faults) == faults:
-        findings.warn(source.name, "it holds no documents")
+        text = report.decode(source.read())
+        if format == "text" and not report.options.format:
+            report.file.format = recognise_text(text, report.options.text_column)
+        _TEXT_READERS[report.file.format](text, source, report)
+    if not report.file.documents and len(report.faults) == faults:
+        report.warn(source.name, "it holds no documents")
 
 
 def _base(source: Source) -> str:

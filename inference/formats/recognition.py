@@ -3,7 +3,7 @@
 import re
 
 from inference.errors import InputError
-from inference.formats.columns import id_candidates, plain, text_candidates
+from inference.formats.plumbing.columns import id_candidates, plain, text_candidates
 
 READ_FORMATS = ("text", "docx", "csv", "tsv", "xlsx", "json", "jsonl", "brat", "label-studio", "doccano")
 

@@ -4,7 +4,7 @@ from xml.etree.ElementTree import Element, SubElement
 
 from inference.corpus import Document, Labelling
 from inference.formats.corpus_json import edges_of
-from inference.formats.markup import xml_file
+from inference.formats.plumbing.markup import xml_file
 
 # The DTD requires these, and the scheme does not annotate them. Its versions share only some values of `pos`.
 _UNANNOTATED = {"pos": "VERB", "tense": "NONE", "aspect": "NONE", "polarity": "POS"}

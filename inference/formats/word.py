@@ -8,10 +8,10 @@ from typing import Any
 
 from inference import limits
 from inference.errors import InputError
-from inference.formats.findings import Findings
-from inference.formats.office import check_unpacked_size, opening
 from inference.formats.plain_text import add_text, unify_line_ends
-from inference.formats.sources import Source
+from inference.formats.plumbing.office import check_unpacked_size, opening
+from inference.formats.plumbing.report import ImportReport
+from inference.formats.plumbing.sources import Source
 
 _W = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
 # Deletions, formatting, and the second copy of a text box that is kept for old readers.
@@ -39,12 +39,12 @@ _WARNINGS = {
 }
 
 
-def read(source: Source, findings: Findings) -> None:
+def read(source: Source, report: ImportReport) -> None:
     """A line for each paragraph and each row of a table, with tabs between the cells."""
     import docx
     from docx.parts.hdrftr import FooterPart, HeaderPart
 
-    check_unpacked_size(source, findings, limits.MAX_WORD_BYTES)
+    check_unpacked_size(source, report, limits.MAX_WORD_BYTES)
     with opening("a Word document"):
         document = docx.Document(io.BytesIO(source.read()))
         body = document.element.body
@@ -53,11 +53,11 @@ def read(source: Source, findings: Findings) -> None:
         text = _within(body, []).removesuffix("\n")
         margins = [part for part in document.part.related_parts.values() if isinstance(part, HeaderPart | FooterPart)]
         if any(_within(part.element, []).strip() for part in margins):
-            findings.warn(source.name, "its headers and footers are not imported")
+            report.warn(source.name, "its headers and footers are not imported")
     for path, warning in _WARNINGS.items():
         if body.xpath(path):
-            findings.warn(source.name, warning)
-    add_text(source.stem, unify_line_ends(text), {}, source.name, findings)
+            report.warn(source.name, warning)
+    add_text(source.stem, unify_line_ends(text), {}, source.name, report)
 
 
 def _within(element: Any, boxes: list[str]) -> str:

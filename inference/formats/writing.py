@@ -11,7 +11,7 @@ from typing import IO, Literal, Protocol
 from inference.corpus import Document, Labelling
 from inference.errors import InputError
 from inference.formats import brat, corpus_json, doccano, graphml, label_studio, pairs, timeml
-from inference.formats.archives import write_each
+from inference.formats.plumbing.archives import write_each
 
 
 class _Writer(Protocol):

@@ -10,7 +10,7 @@ from annotator.models import Job, Kind, Project
 from annotator.services import exporting, importing
 from annotator.services.exporting import Choice
 from inference import Document
-from inference.formats.sources import Source
+from inference.formats.plumbing.sources import Source
 from inference.formats.writing import WRITE_FORMATS
 from tests.cast import annotate
 from tests.inference.formats.corpora import CASE, corpora, unzipped, written

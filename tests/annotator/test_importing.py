@@ -13,8 +13,8 @@ from annotator.services.errors import ConflictError
 from annotator.services.import_plan import make_plan
 from inference import Document as Value
 from inference import Labelling, Status, limits
-from inference.formats.findings import ReadOptions
-from inference.formats.sources import Source
+from inference.formats.plumbing.report import ReadOptions
+from inference.formats.plumbing.sources import Source
 from inference.graph.draft import Note
 from inference.graph.order import Relation
 from inference.graph.pins import PairPin, Pins

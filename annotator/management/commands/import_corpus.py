@@ -9,7 +9,7 @@ from annotator.models import Project
 from annotator.services import importing
 from annotator.services.import_plan import Plan
 from inference.errors import InputError
-from inference.formats.findings import ReadOptions
+from inference.formats.plumbing.report import ReadOptions
 from inference.formats.recognition import READ_FORMATS
 
 

@@ -4,9 +4,9 @@ import zipfile
 
 import pytest
 
-from inference.formats.findings import ReadOptions
+from inference.formats.plumbing.report import ReadOptions
+from inference.formats.plumbing.sources import Source
 from inference.formats.reading import read_all
-from inference.formats.sources import Source
 
 
 def as_bytes(content):
@@ -17,7 +17,7 @@ def as_bytes(content):
 
 @pytest.fixture
 def read():
-    """Reads {name: bytes, text or JSON data} as an upload, and gives the findings."""
+    """Reads {name: bytes, text or JSON data} as an upload, and gives the report."""
     return lambda files, **options: read_all(
         [Source.from_bytes(name, as_bytes(content)) for name, content in files.items()], ReadOptions(**options)
     )
@@ -28,9 +28,9 @@ def documents(read):
     """The same for files that must have no fault; gives the documents."""
 
     def read_clean(files, **options):
-        findings = read(files, **options)
-        assert findings.faults == []
-        return list(findings.documents.values())
+        report = read(files, **options)
+        assert report.faults == []
+        return list(report.documents.values())
 
     return read_clean
 

@@ -62,10 +62,10 @@ def test_text_is_kept_exactly(documents):
     ],
 )
 def test_a_fault_names_its_place_and_cause_and_spares_other_documents(read, document, fault):
-    findings = read(corpus(document, {"id": "good", "text": "Fever."}))
-    [found] = findings.faults
+    report = read(corpus(document, {"id": "good", "text": "Fever."}))
+    [found] = report.faults
     assert fault in str(found)
-    assert list(findings.documents) == ["good"]
+    assert list(report.documents) == ["good"]
 
 
 def test_a_newer_version_is_refused(faults):
@@ -100,9 +100,9 @@ def test_bad_syntax_is_located(faults):
 
 
 def test_json_lines_are_faulted_one_by_one(read):
-    findings = read({"c.jsonl": '{"text": \r\n\r\n{"text": "a\u2028b"}\r\n[1]\r\n'})
-    assert [fault.place for fault in findings.faults] == ["c.jsonl, line 1", "c.jsonl, line 4"]
-    assert list(findings.documents.values()) == [Document("c-2", "a\u2028b")]
+    report = read({"c.jsonl": '{"text": \r\n\r\n{"text": "a\u2028b"}\r\n[1]\r\n'})
+    assert [fault.place for fault in report.faults] == ["c.jsonl, line 1", "c.jsonl, line 4"]
+    assert list(report.documents.values()) == [Document("c-2", "a\u2028b")]
 
 
 def test_records_of_ones_own_keep_their_other_fields_as_meta(documents):

@@ -23,9 +23,9 @@ CLEAN = "She said “café”\xa0at 38 °C.\n\nIt’s over.\n"
     ],
 )
 def test_text_is_the_same_however_it_was_saved(read, data, encoding):
-    findings = read({"Note.TXT": data})
-    assert list(findings.documents.values()) == [Document("Note", CLEAN)]
-    assert findings.files[0].encoding == encoding
+    report = read({"Note.TXT": data})
+    assert list(report.documents.values()) == [Document("Note", CLEAN)]
+    assert report.files[0].encoding == encoding
 
 
 def test_a_named_encoding_is_used_or_faulted(documents, faults):
@@ -96,9 +96,9 @@ def test_an_accented_name_in_a_zip_from_macos_is_read_as_typed(documents, zipped
 
 
 def test_other_files_in_a_zip_are_passed_over_with_a_warning(read, zipped):
-    findings = read({"a.zip": zipped({"a.txt": "Fever.", "clean.py": "pass", "README.md": "Notes."})})
-    assert (list(findings.documents), findings.faults) == (["a"], [])
-    assert [warning.place for warning in findings.warnings] == ["a.zip/clean.py", "a.zip/README.md"]
+    report = read({"a.zip": zipped({"a.txt": "Fever.", "clean.py": "pass", "README.md": "Notes."})})
+    assert (list(report.documents), report.faults) == (["a"], [])
+    assert [warning.place for warning in report.warnings] == ["a.zip/clean.py", "a.zip/README.md"]
 
 
 def test_a_zip_in_a_zip_and_an_empty_zip_are_refused(faults, zipped):

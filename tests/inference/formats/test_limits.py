@@ -68,9 +68,9 @@ def test_input_past_each_limit_is_refused_under_a_cap_on_memory_and_time(tmp_pat
 )
 def test_a_limit_on_the_whole_import_leaves_no_documents(read, zipped, monkeypatch, limit, message):
     monkeypatch.setattr(limits, limit, 2)
-    findings = read({"a.zip": zipped(dict.fromkeys(["a.txt", "b.txt", "c.txt"], "a ##### b"))})
-    assert findings.documents == {}
-    assert message in findings.faults[0].message
+    report = read({"a.zip": zipped(dict.fromkeys(["a.txt", "b.txt", "c.txt"], "a ##### b"))})
+    assert report.documents == {}
+    assert message in report.faults[0].message
 
 
 def test_a_record_of_twenty_thousand_words_in_a_thousand_segments_is_within_them(documents):

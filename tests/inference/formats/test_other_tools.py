@@ -66,9 +66,9 @@ def test_brat_offsets_survive_a_byte_order_mark_and_changed_line_ends(documents,
 
 def test_brat_events_without_segments_give_a_document_and_a_warning(read):
     events = "T1\tSign 4 8\tfell\nE1\tSign:T1 \nT2\tSign 19 26\tfainted\nE2\tSign:T2 \nR1\tAFTER Arg1:E1 Arg2:E2\t\n"
-    findings = read({"a.txt": TEXT, "a.ann": events + "*\tOVERLAP E1 E2\nA1\tPOLARITY E1 NEG\n"})
-    assert (list(findings.documents.values()), findings.faults) == ([Document("a", TEXT)], [])
-    assert "but no segments, so only its text is imported" in findings.warnings[0].message
+    report = read({"a.txt": TEXT, "a.ann": events + "*\tOVERLAP E1 E2\nA1\tPOLARITY E1 NEG\n"})
+    assert (list(report.documents.values()), report.faults) == ([Document("a", TEXT)], [])
+    assert "but no segments, so only its text is imported" in report.warnings[0].message
 
 
 @pytest.mark.parametrize(
@@ -113,9 +113,9 @@ def test_a_label_studio_relation_may_point_left(documents):
 
 
 def test_a_two_way_relation_is_ignored_with_a_warning(read):
-    findings = read(tasks([*REGIONS, relation("a", "b", "bi")]))
-    assert only_annotation(findings.documents.values()).edges == ()
-    assert "they are ignored" in findings.warnings[0].message
+    report = read(tasks([*REGIONS, relation("a", "b", "bi")]))
+    assert only_annotation(report.documents.values()).edges == ()
+    assert "they are ignored" in report.warnings[0].message
 
 
 @pytest.mark.parametrize("offsets", [(0, 6, 7, 12), (0, 8, 9, 14)], ids=["code points", "UTF-16"])
@@ -125,18 +125,18 @@ def test_label_studio_offsets_are_checked_against_the_quoted_text(documents, off
 
 
 def test_overlap_and_cycle_are_both_reported_and_the_good_annotation_is_kept(read):
-    findings = read(tasks(REGIONS, [*REGIONS, region("d", 4, 14), relation("a", "c"), relation("c", "a")]))
-    [fault] = findings.faults
+    report = read(tasks(REGIONS, [*REGIONS, region("d", 4, 14), relation("a", "c"), relation("c", "a")]))
+    [fault] = report.faults
     assert fault.place == "p.json, document 1 (7), annotation 2"
     assert "span d (4 to 14) overlaps span a (0 to 8)" in fault.message
     assert "cycle: a → c → a" in fault.message
-    assert [labelling.annotator for labelling in findings.documents["7"].labellings] == ["label-studio-1"]
+    assert [labelling.annotator for labelling in report.documents["7"].labellings] == ["label-studio-1"]
 
 
 def test_text_in_no_span_joins_the_segment_before_it(read):
-    findings = read(tasks([region("a", 4, 9), region("b", 14, 26)]))
-    assert only_annotation(findings.documents.values()).segments == ((0, 14), (15, 39))
-    assert "joins the segment before it" in findings.warnings[0].message
+    report = read(tasks([region("a", 4, 9), region("b", 14, 26)]))
+    assert only_annotation(report.documents.values()).segments == ((0, 14), (15, 39))
+    assert "joins the segment before it" in report.warnings[0].message
 
 
 def test_label_studio_ground_truth_is_gold_and_a_skipped_task_is_no_annotation(documents):

@@ -30,8 +30,8 @@ def test_each_format_is_recognised_whatever_the_file_is_called(documents, name, 
 
 
 def test_an_empty_corpus_reads_back_with_a_warning(read):
-    findings = read({"corpus.json": written([])})
-    assert (findings.faults, findings.warnings) == ([], [("corpus.json", "it holds no documents")])
+    report = read({"corpus.json": written([])})
+    assert (report.faults, report.warnings) == ([], [("corpus.json", "it holds no documents")])
 
 
 @pytest.mark.parametrize("name", LOSSLESS)
@@ -41,9 +41,9 @@ def test_a_damaged_file_gives_faults_or_documents_and_never_a_crash(read, name):
         damaged = bytearray(whole)
         start = chance.randrange(len(damaged))
         damaged[start : start + chance.randrange(4)] = chance.choice([b"", b"9", b"-", b"[", b'"', b"\xff", b"\0\0"])
-        findings = read({"corpus" + WRITE_FORMATS[name].suffix: bytes(damaged)})
-        assert findings.documents or findings.faults or findings.warnings
-        refused += bool(findings.faults)
+        report = read({"corpus" + WRITE_FORMATS[name].suffix: bytes(damaged)})
+        assert report.documents or report.faults or report.warnings
+        refused += bool(report.faults)
     assert refused > 50
 
 
@@ -59,6 +59,6 @@ def replacements(value):
 @pytest.mark.parametrize("name", ["json", "jsonl", "label-studio", "doccano"])
 def test_whatever_is_read_from_json_of_the_wrong_shape_can_be_written_and_shown(read, name):
     for value in replacements(json.loads(written([CASE], name))):
-        findings = read({"corpus.json": json.dumps(value)})
-        assert written(findings.documents.values())
-        assert "".join(map(str, findings.faults + findings.warnings + findings.files)).encode()
+        report = read({"corpus.json": json.dumps(value)})
+        assert written(report.documents.values())
+        assert "".join(map(str, report.faults + report.warnings + report.files)).encode()

@@ -75,18 +75,18 @@ def test_a_databases_tsv_may_begin_a_cell_with_a_quote(documents):
 
 def test_without_a_text_column_the_columns_are_offered(read, documents):
     table = {"t.csv": "Falls\nkey;kind;story\n1;report;Fever, rash.\n2;note;Cough.\n"}
-    findings = read(table)
-    assert "no column or field is named “text” among “key”, “kind”, “story”" in findings.faults[0].message
-    assert findings.files[0].columns == ["key", "kind", "story"]
+    report = read(table)
+    assert "no column or field is named “text” among “key”, “kind”, “story”" in report.faults[0].message
+    assert report.files[0].columns == ["key", "kind", "story"]
     assert documents(table, text_column="STORY", id_column="key")[0] == Document(
         "1", "Fever, rash.", {"kind": "report"}
     )
 
 
 def test_a_likely_text_column_is_taken_with_a_warning(read):
-    findings = read({"t.csv": "note_id,patient_id,note_text\n5,9,Fever.\n"})
-    assert list(findings.documents.values()) == [Document("5", "Fever.", {"patient_id": "9"})]
-    assert "taken from “note_text”" in findings.warnings[0].message
+    report = read({"t.csv": "note_id,patient_id,note_text\n5,9,Fever.\n"})
+    assert list(report.documents.values()) == [Document("5", "Fever.", {"patient_id": "9"})]
+    assert "taken from “note_text”" in report.warnings[0].message
 
 
 @pytest.mark.parametrize(
@@ -142,20 +142,20 @@ def test_a_cell_may_hold_a_long_record(documents):
 
 def test_every_sheet_with_a_text_column_is_read_and_cells_become_text(read):
     rows = [["id", "text", "seen"], [12.0, "a_x000D_\nb", datetime.datetime(2021, 5, 3)]]
-    findings = read({"t.xlsx": workbook(About=[["Made in May"]], First=rows, Second=[["text"], ["Cough."]])})
-    assert list(findings.documents.values()) == [
+    report = read({"t.xlsx": workbook(About=[["Made in May"]], First=rows, Second=[["text"], ["Cough."]])})
+    assert list(report.documents.values()) == [
         Document("12", "a\nb", {"seen": "2021-05-03"}),
         Document("t-2", "Cough."),
     ]
-    assert [warning.place for warning in findings.warnings] == ["t.xlsx, sheet “About”"]
+    assert [warning.place for warning in report.warnings] == ["t.xlsx, sheet “About”"]
 
 
 def test_a_hidden_sheet_is_left_out_with_a_warning(read):
     book = openpyxl.load_workbook(io.BytesIO(workbook(Seen=[["text"], ["Fever."]], Hidden=[["text"], ["Cough."]])))
     book["Hidden"].sheet_state = "hidden"
-    findings = read({"t.xlsx": saved(book)})
-    assert [document.text for document in findings.documents.values()] == ["Fever."]
-    assert [str(warning) for warning in findings.warnings] == ["t.xlsx: its hidden sheets are ignored"]
+    report = read({"t.xlsx": saved(book)})
+    assert [document.text for document in report.documents.values()] == ["Fever."]
+    assert [str(warning) for warning in report.warnings] == ["t.xlsx: its hidden sheets are ignored"]
 
 
 @pytest.mark.parametrize("name", ["a.docx", "a.xlsx"])

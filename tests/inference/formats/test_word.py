@@ -61,7 +61,7 @@ def test_tracked_changes_are_accepted_and_what_is_left_out_is_named(read):
     deleted_mark, deleted = "<w:pPr><w:rPr><w:del/></w:rPr></w:pPr>", "<w:r><w:tab/><w:delText>no</w:delText></w:r>"
     body = paragraph(deleted_mark, run("She had "), f"<w:del>{deleted}</w:del>")
     body += paragraph(f"<w:ins>{run('fever ')}</w:ins>", symbol("F0FE", "Wingdings"))
-    findings = read({"a": word(body, header="Admitted 3 May")})
-    assert list(findings.documents.values()) == [Document("a", "She had fever \ufffd")]
-    for warning, subject in zip(findings.warnings, ("headers", "tracked changes", "tick boxes"), strict=True):
+    report = read({"a": word(body, header="Admitted 3 May")})
+    assert list(report.documents.values()) == [Document("a", "She had fever \ufffd")]
+    for warning, subject in zip(report.warnings, ("headers", "tracked changes", "tick boxes"), strict=True):
         assert subject in warning.message

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from inference import limits
 from inference.errors import CycleError, InputError
-from inference.formats.findings import Findings
-from inference.formats.offsets import Counting
+from inference.formats.plumbing.offsets import Counting
+from inference.formats.plumbing.report import ImportReport
 from inference.graph.annotation import Annotation, Segment, trim
 from inference.graph.order import Edge, Order
 
@@ -37,25 +37,25 @@ def annotation_from(
     links: Sequence[Link],
     countings: Sequence[Counting],
     place: str,
-    findings: Findings,
+    report: ImportReport,
 ) -> Annotation | None:
     """None if no span is a segment. `countings` are the ways the tool may have counted, the likeliest first."""
     segments = [span for span in spans if _is_segment(span.label)]
     if len(segments) < len(spans):
         outcome = ", which are ignored" if segments else " but no segments, so only its text is imported"
-        findings.warn(place, f"it has events or other spans not labelled {SEGMENT_LABEL}{outcome}")
+        report.warn(place, f"it has events or other spans not labelled {SEGMENT_LABEL}{outcome}")
     if not segments:
         return None
     if len(segments) > limits.MAX_SEGMENTS:
         raise InputError(f"there are {len(segments):,} segments; the limit is {limits.MAX_SEGMENTS:,}")
     segments.sort(key=lambda span: span.start)
     extents = _locate(text, segments, countings)
-    edges = _edges(segments, {span.id for span in spans}, links, place, findings)
+    edges = _edges(segments, {span.id for span in spans}, links, place, report)
     if faults := _overlaps(segments, extents) + _cycles(segments, edges):
         raise InputError("; ".join(faults))
     annotation = Annotation.from_cuts(text, [extent.start for extent in extents[1:]], edges)
     if annotation.segments != tuple(extents):
-        findings.warn(place, "some text is in no span; it joins the segment before it, or at the start the first")
+        report.warn(place, "some text is in no span; it joins the segment before it, or at the start the first")
     return annotation
 
 
@@ -103,7 +103,7 @@ def _tiles(text: str, extents: list[Segment]) -> bool:
     return all(one.end <= other.start and not text[one.end : other.start].strip() for one, other in pairwise(bounds))
 
 
-def _edges(segments: list[Span], ids: set[str], links: Sequence[Link], place: str, findings: Findings) -> list[Edge]:
+def _edges(segments: list[Span], ids: set[str], links: Sequence[Link], place: str, report: ImportReport) -> list[Edge]:
     index = {span.id: position for position, span in enumerate(segments)}
     if links and len(index) < len(segments):
         raise InputError("two spans have the same id")
@@ -118,7 +118,7 @@ def _edges(segments: list[Span], ids: set[str], links: Sequence[Link], place: st
             elif "after" in kind or "follow" in kind:
                 edges.append((index[target], index[source]))
     if len(edges) < len(links):
-        findings.warn(place, "it has relations that do not put one segment before or after another; they are ignored")
+        report.warn(place, "it has relations that do not put one segment before or after another; they are ignored")
     return edges
 
 

@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from inference.errors import InputError
-from inference.formats.findings import Findings
-from inference.formats.sources import Source
+from inference.formats.plumbing.report import ImportReport
+from inference.formats.plumbing.sources import Source
 
 
-def check_unpacked_size(source: Source, findings: Findings, limit: int) -> None:
-    parts = findings.open_zip(source).infolist()
+def check_unpacked_size(source: Source, report: ImportReport, limit: int) -> None:
+    parts = report.open_zip(source).infolist()
     if sum(part.file_size for part in parts if "/media/" not in part.filename) > limit:
         raise InputError(f"without its pictures it unpacks to more than the limit of {limit >> 20} MB")
 

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from inference.formats.columns import id_candidates, text_candidates
+from inference.formats.plumbing.columns import id_candidates, text_candidates
 
 # A record, and its key where the file names its records.
 Keyed = tuple[str | None, Any]

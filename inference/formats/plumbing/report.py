@@ -10,9 +10,9 @@ from typing import NamedTuple
 from inference import limits
 from inference.corpus import Document, Labelling, Status
 from inference.errors import InputError
-from inference.formats.checks import check_document, check_labelling
-from inference.formats.retyped import difference, retyped
-from inference.formats.sources import Source, decode, open_zip, unpacked_size
+from inference.formats.plumbing.checks import check_document, check_labelling
+from inference.formats.plumbing.sources import Source, decode, open_zip, unpacked_size
+from inference.formats.plumbing.text_variants import difference, retyped
 
 # Who made an annotation, where the file does not say.
 UNNAMED_ANNOTATOR = "imported"
@@ -24,7 +24,7 @@ class ImportTooLargeError(Exception):
     """A limit on the whole import is passed, so reading stops. Not an InputError, which is noted and read past."""
 
 
-class Remark(NamedTuple):
+class Diagnostic(NamedTuple):
     place: str
     message: str
 
@@ -60,14 +60,14 @@ class FileSummary:
 
 
 @dataclass
-class Findings:
+class ImportReport:
     options: ReadOptions = field(default_factory=ReadOptions)
     documents: dict[str, Document] = field(default_factory=dict)
     # Where each document was first met.
     places: dict[str, str] = field(default_factory=dict)
     files: list[FileSummary] = field(default_factory=list)
-    faults: list[Remark] = field(default_factory=list)
-    warnings: list[Remark] = field(default_factory=list)
+    faults: list[Diagnostic] = field(default_factory=list)
+    warnings: list[Diagnostic] = field(default_factory=list)
     _ids_by_text: dict[str, str] = field(default_factory=dict)
     _unpacked: int = 0
     _labellings: int = 0
@@ -103,18 +103,18 @@ class Findings:
             most = limits.MAX_UNPACKED_BYTES >> 20
             raise ImportTooLargeError(source.name, f"unpacked, the import passes the limit of {most} MB; split it")
 
-    def grouped_warnings(self) -> list[Remark]:
+    def grouped_warnings(self) -> list[Diagnostic]:
         """Each warning once, at its first place, with a count of the others."""
         places = defaultdict(list)
         for place, message in self.warnings:
             places[message].append(place)
         return [
-            Remark(f"{first} and {len(others):,} more" if others else first, message)
+            Diagnostic(f"{first} and {len(others):,} more" if others else first, message)
             for message, (first, *others) in places.items()
         ]
 
     def warn(self, place: str, message: str) -> None:
-        self.warnings.append(Remark(place, message))
+        self.warnings.append(Diagnostic(place, message))
 
     @contextmanager
     def attempt(self, place: str) -> Iterator[None]:
@@ -122,7 +122,7 @@ class Findings:
         try:
             yield
         except InputError as error:
-            self.faults.append(Remark(place, str(error)))
+            self.faults.append(Diagnostic(place, str(error)))
             if len(self.faults) > limits.MAX_FAULTS:
                 raise ImportTooLargeError(place, f"reading stopped after {limits.MAX_FAULTS:,} faults") from None
 

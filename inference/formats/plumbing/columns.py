@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import Any
 
 from inference.errors import InputError
-from inference.formats.findings import Findings
+from inference.formats.plumbing.report import ImportReport
 
 _TEXT_WORDS = {"report", "note", "notes", "narrative", "content", "body", "texte", "texto", "testo", "tekst"}
 _SOME_TEXT = re.compile(r"(\w+ ){1,2}text")
@@ -43,9 +43,9 @@ def id_candidates(names: Sequence[str], chosen: str | None) -> list[str]:
     return [name for wanted in ([chosen] if chosen else _ID_NAMES) for name in names if _is_named(name, wanted)]
 
 
-def choose(names: Sequence[str], findings: Findings) -> tuple[str, str | None]:
+def choose(names: Sequence[str], report: ImportReport) -> tuple[str, str | None]:
     """The names of the text and of the id, if there is one. They are noted for the preview."""
-    summary, options = findings.file, findings.options
+    summary, options = report.file, report.options
     summary.columns = summary.columns or list(names)
     texts = text_candidates(names, options.text_column)
     if len(texts) > 1:
@@ -59,14 +59,14 @@ def choose(names: Sequence[str], findings: Findings) -> tuple[str, str | None]:
     if options.id_column and identifier is None:
         raise InputError(f"no column or field is named “{options.id_column}” among {_listed(names, ', ')}")
     if not (summary.text_column or options.text_column or plain(texts[0]) == "text"):
-        findings.warn(summary.name, f"no column is named “text”, so the text is taken from “{texts[0]}”")
+        report.warn(summary.name, f"no column is named “text”, so the text is taken from “{texts[0]}”")
     summary.text_column, summary.id_column = texts[0], identifier or ""
     return texts[0], identifier
 
 
-def pick_text(fields: dict[str, Any], findings: Findings) -> tuple[str, str | None]:
+def pick_text(fields: dict[str, Any], report: ImportReport) -> tuple[str, str | None]:
     """Take the text and the id out of a JSON record."""
-    text_name, id_name = choose(list(fields), findings)
+    text_name, id_name = choose(list(fields), report)
     text, identifier = fields.pop(text_name), fields.pop(id_name) if id_name else None
     if not isinstance(text, str):
         raise InputError("the text is empty" if text is None else f"“{text_name}” must be a string")

@@ -9,7 +9,7 @@ from inference.formats import corpus_json, schema
 from inference.graph.annotation import Annotation
 
 
-class Carried(Struct):
+class Sidecar(Struct):
     """Empty for a file that we did not write; the reader's own values then apply."""
 
     version: int = schema.VERSION
@@ -30,8 +30,8 @@ class Carried(Struct):
         return corpus_json.labelling_from(annotation, self.annotation or schema.AuthorshipRecord(annotator, status))
 
 
-def carry(document: Document | None, labelling: Labelling | None) -> dict[str, Any]:
-    """The JSON of a `Carried`."""
+def sidecar_record(document: Document | None, labelling: Labelling | None) -> dict[str, Any]:
+    """The JSON of a `Sidecar`."""
     record: dict[str, Any] = {"version": schema.VERSION}
     if document:
         record |= corpus_json.identity_record(document)

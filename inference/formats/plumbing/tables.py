@@ -5,9 +5,9 @@ from itertools import chain, islice
 from typing import NamedTuple
 
 from inference.errors import InputError
-from inference.formats.columns import choose, id_candidates, text_candidates
-from inference.formats.findings import Findings
 from inference.formats.plain_text import add_text, unify_line_ends
+from inference.formats.plumbing.columns import choose, id_candidates, text_candidates
+from inference.formats.plumbing.report import ImportReport
 
 # How far down the header may be, under titles and empty rows.
 HEADER_ROWS = 30
@@ -50,18 +50,18 @@ def find_header(rows: Sequence[Row], chosen: str | None) -> int | None:
     return next(by_sureness, None)
 
 
-def read_table(rows: Iterable[Row], default_ids: Iterator[str], findings: Findings, *, ragged: bool = False) -> None:
+def read_table(rows: Iterable[Row], default_ids: Iterator[str], report: ImportReport, *, ragged: bool = False) -> None:
     """`default_ids` serve where there is no id column. In a `ragged` format, rows end at their last value."""
     rows = (row for row in rows if row.width)
     top = list(islice(rows, HEADER_ROWS))
     if not top:
         raise InputError("it is empty")
-    found = find_header(top, findings.options.text_column)
+    found = find_header(top, report.options.text_column)
     # Failing that, the first of the widest rows is the likeliest, and its names are offered for choice.
     position = max(range(len(top)), key=lambda index: top[index].width) if found is None else found
     header = top[position]
     names = _names(header.cells)
-    text_name, id_name = choose(names, findings)
+    text_name, id_name = choose(names, report)
     if len(text_candidates([cell.strip() for cell in header.cells], text_name)) > 1:
         raise InputError(f"two columns are named “{text_name}”; rename one")
     fewest_cells = 0 if ragged else header.reach
@@ -70,8 +70,8 @@ def read_table(rows: Iterable[Row], default_ids: Iterator[str], findings: Findin
         if row.cells[1:] == header.cells[1:] and row.cells[0].lstrip("\ufeff") == header.cells[0]:
             continue
         if len(row.cells) < fewest_cells:
-            findings.warn(row.place, "it has fewer cells than the header; a text with a line break in it needs quotes")
-        with findings.attempt(row.place):
+            report.warn(row.place, "it has fewer cells than the header; a text with a line break in it needs quotes")
+        with report.attempt(row.place):
             default_id = next(default_ids)
             if any(cell.strip() for cell in row.cells[len(names) :]):
                 raise InputError(
@@ -79,17 +79,17 @@ def read_table(rows: Iterable[Row], default_ids: Iterator[str], findings: Findin
                 )
             fields = {name: unify_line_ends(cell).strip() for name, cell in zip(names, row.cells, strict=False)}
             text, identifier = fields.pop(text_name, ""), fields.pop(id_name, "") if id_name else default_id
-            _check_survived_excel(text, row.place, findings)
-            add_text(identifier, text, {name: value for name, value in fields.items() if value}, row.place, findings)
+            _check_survived_excel(text, row.place, report)
+            add_text(identifier, text, {name: value for name, value in fields.items() if value}, row.place, report)
 
 
-def _check_survived_excel(text: str, place: str, findings: Findings) -> None:
+def _check_survived_excel(text: str, place: str, report: ImportReport) -> None:
     if text in _EXCEL_ERRORS:
         raise InputError(
             f"the text is {text}, an Excel error; Excel takes a text that begins with - or = for a formula"
         )
     if len(text) == _EXCEL_CHARACTERS:
-        findings.warn(place, f"the text has {_EXCEL_CHARACTERS:,} characters, where Excel cuts a longer one short")
+        report.warn(place, f"the text has {_EXCEL_CHARACTERS:,} characters, where Excel cuts a longer one short")
 
 
 def _names(cells: Sequence[str]) -> list[str]:

@@ -8,7 +8,7 @@ import msgspec
 
 from inference import limits
 from inference.errors import InputError
-from inference.formats.checks import TOO_DEEP
+from inference.formats.plumbing.checks import TOO_DEEP
 
 # Python writes NaN and Infinity, which JSON lacks; they become null.
 _DECODER = json.JSONDecoder(parse_constant=lambda _: None)

@@ -1,0 +1,1 @@
+"""What the formats share: finding and decoding files, tables, spans and offsets, and the report of an import."""
