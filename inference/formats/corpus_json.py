@@ -71,7 +71,10 @@ def add_annotated(document: Document, record: dict[str, Any], place: str, report
 
 def _read_labelling(text: str, record: Any) -> Labelling:
     fields = shaped(record, schema.AnnotationRecord)
-    annotation = Annotation(text, [(segment.start, segment.end) for segment in fields.segments], fields.edges or ())
+    spans = [(segment.start, segment.end) for segment in fields.segments]
+    # A table's empty cell comes out of R and pandas as an empty string.
+    times = [segment.time or None for segment in fields.segments]
+    annotation = Annotation(text, spans, fields.edges or (), times=times, central=fields.central)
     for index, segment in enumerate(fields.segments):
         if segment.text is not None and segment.text != annotation.segment_text(index):
             raise InputError(f"the text of segment {index} is not what its offsets select; they count code points")
@@ -110,14 +113,19 @@ def identity_record(document: Document) -> dict[str, Any]:
 
 def document_record(document: Document, *, closure: bool = False) -> dict[str, Any]:
     annotations = [
-        {
-            **authorship_record(labelling),
-            "segments": [{"start": start, "end": end} for start, end in labelling.annotation.segments],
-            "edges": edges_of(labelling.annotation, closure),
-        }
+        authorship_record(labelling) | _annotation_record(labelling.annotation, closure)
         for labelling in document.labellings
     ]
     return {"id": document.id, "text": document.text, **identity_record(document), "annotations": annotations}
+
+
+def _annotation_record(annotation: Annotation, closure: bool) -> dict[str, Any]:
+    segments = [
+        {"start": start, "end": end, "time": str(time)} if time else {"start": start, "end": end}
+        for (start, end), time in zip(annotation.segments, annotation.times, strict=True)
+    ]
+    record = {"segments": segments, "edges": edges_of(annotation, closure)}
+    return record if annotation.central is None else record | {"central": annotation.central}
 
 
 def edges_of(annotation: Annotation, closure: bool) -> Iterable[tuple[int, int]]:

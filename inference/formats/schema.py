@@ -15,6 +15,14 @@ VERSION = 1
 
 Offset = Annotated[int, Meta(ge=0, description="Unicode code points from the start of the text.")]
 Index = Annotated[int, Meta(ge=0, description="A segment's position, from 0.")]
+IsoTime = Annotated[
+    str,
+    Meta(
+        description="When a segment starts, in ISO 8601: a local date or date and time, as precise as the text, "
+        "or a signed distance from the central event in one unit.",
+        examples=["2014", "2014-03", "2014-03-17", "2014-03-17T23:14", "-P3W", "P1.5Y", "PT6H", "P0D"],
+    ),
+]
 Shape = TypeVar("Shape")
 
 
@@ -24,6 +32,7 @@ class SegmentRecord(Struct, omit_defaults=True):
     start: Offset
     end: Offset
     text: str | None = None
+    time: IsoTime | None = None
 
 
 class OriginRecord(Struct, omit_defaults=True):
@@ -36,11 +45,13 @@ class OriginRecord(Struct, omit_defaults=True):
 
 
 class PinsRecord(Struct):
-    """What the annotator stated outright. A pair names two segments by their start offsets."""
+    """What the annotator stated outright, naming segments by start offset. A null time says that there is none."""
 
     cuts: list[Offset] = []
     joins: list[Offset] = []
     pairs: list[tuple[Offset, Offset, Relation]] = []
+    times: list[tuple[Offset, IsoTime | None]] = []
+    central: Offset | None = None
 
 
 class NoteRecord(Struct):
@@ -62,10 +73,11 @@ class AuthorshipRecord(Struct, omit_defaults=True):
 
 
 class AnnotationRecord(AuthorshipRecord, kw_only=True):
-    """Segments in text order, covering all but white space, and acyclic [earlier, later] edges."""
+    """Segments in text order over all but white space, acyclic [earlier, later] edges, and the central event."""
 
     segments: list[SegmentRecord]
     edges: list[tuple[Index, Index]] | msgspec.UnsetType = msgspec.UNSET
+    central: Index | None = None
 
 
 class DocumentRecord(Struct):

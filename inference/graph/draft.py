@@ -23,17 +23,22 @@ class Draft:
 
     def to_snapshot(self) -> dict[str, Any]:
         """Everything but the text, as compact JSON data."""
-        return {
+        snapshot: dict[str, Any] = {
             "segments": [list(segment) for segment in self.annotation.segments],
             "edges": [list(edge) for edge in self.annotation.edges],
             "pins": self.pins.to_json(),
             "notes": [note._asdict() for note in self.notes],
         }
+        if self.annotation.has_times:
+            snapshot["times"] = [time and str(time) for time in self.annotation.times]
+            snapshot["central"] = self.annotation.central
+        return snapshot
 
     @classmethod
     def from_snapshot(cls, text: str, snapshot: dict[str, Any]) -> Self:
+        times, central = snapshot.get("times", ()), snapshot.get("central")
         return cls(
-            Annotation(text, snapshot["segments"], snapshot["edges"]),
+            Annotation(text, snapshot["segments"], snapshot["edges"], times=times, central=central),
             Pins.from_json(snapshot["pins"]),
             tuple(Note(**note) for note in snapshot["notes"]),
         )

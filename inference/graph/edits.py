@@ -7,6 +7,7 @@ from itertools import pairwise
 from inference.errors import CycleError, InputError
 from inference.graph.annotation import Annotation
 from inference.graph.order import Edge, Order, Relation, bit_set
+from inference.graph.times import Time
 
 
 class Placement(StrEnum):
@@ -20,14 +21,20 @@ class Placement(StrEnum):
 
 
 def split(annotation: Annotation, offset: int) -> Annotation:
-    """Cut at `offset`. The second half follows the first and takes over its successors."""
+    """Cut at `offset`. The second half follows the first and takes over its successors.
+
+    A time is that of a segment's start, so the first half keeps it, and stays the central event if the whole was.
+    """
     if not 0 <= offset < len(annotation.text) or annotation.text[offset].isspace():
         raise InputError(f"No word starts at character {offset}.")
     cut = annotation.index_at(offset)
     if annotation.segments[cut].start == offset:
         raise InputError(f"Segment {cut + 1} already starts there.")
     edges = [(first + (first >= cut), second + (second > cut)) for first, second in annotation.edges]
-    return Annotation.from_cuts(annotation.text, [*annotation.cuts, offset], [*edges, (cut, cut + 1)])
+    times = [*annotation.times[: cut + 1], None, *annotation.times[cut + 1 :]]
+    central = None if annotation.central is None else annotation.central + (annotation.central > cut)
+    cuts = [*annotation.cuts, offset]
+    return Annotation.from_cuts(annotation.text, cuts, [*edges, (cut, cut + 1)], times=times, central=central)
 
 
 def merge(annotation: Annotation, second: int) -> Annotation:
@@ -36,7 +43,10 @@ def merge(annotation: Annotation, second: int) -> Annotation:
         raise InputError("The first segment has nothing before it to merge with.")
     edges = [(a - (a > second), b - (b > second)) for a, b in lift_out(annotation.order, [second]).reduction()]
     removed = annotation.segments[second].start
-    return Annotation.from_cuts(annotation.text, (cut for cut in annotation.cuts if cut != removed), edges)
+    times = [*annotation.times[: second - 1], _merged_time(annotation, second), *annotation.times[second + 1 :]]
+    central = None if annotation.central is None else annotation.central - (annotation.central >= second)
+    cuts = (cut for cut in annotation.cuts if cut != removed)
+    return Annotation.from_cuts(annotation.text, cuts, edges, times=times, central=central)
 
 
 def connect(annotation: Annotation, earlier: int, later: int) -> Annotation:
@@ -127,6 +137,13 @@ def path(annotation: Annotation, earlier: int, later: int) -> list[int]:
     import networkx as nx
 
     return list(nx.shortest_path(nx.DiGraph(annotation.edges), earlier, later))
+
+
+def _merged_time(annotation: Annotation, second: int) -> Time | None:
+    """The first half's time, or else the second's. The central event keeps its own, since distances count from it."""
+    if annotation.central in (second - 1, second):
+        return annotation.times[annotation.central]
+    return annotation.times[second - 1] or annotation.times[second]
 
 
 def _separate(order: Order, subject: int, other: int) -> Order:
