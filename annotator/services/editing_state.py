@@ -52,7 +52,7 @@ def state_of(annotation: Annotation, *, may_edit: bool, latest: Edit | None = No
 
 def text_of(annotation: Annotation) -> dict[str, Any]:
     """The text in tokens, so that a browser, whose strings count differently, never works out an offset."""
-    from inference.text.anchors import time_expressions
+    from inference.text.times.expressions import time_expressions
     from inference.text.tokens import token_spans
 
     text = annotation.document.text

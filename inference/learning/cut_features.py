@@ -8,12 +8,12 @@ import numpy as np
 
 from inference.learning.scorer import Sides
 from inference.learning.topics import topic_words
-from inference.text.anchors import Kind
 from inference.text.bags import Bags, cosine, ngrams
 from inference.text.clauses import clause_scores
 from inference.text.reading import Reading
 from inference.text.stretches import Stretch, stretches
 from inference.text.tense import Tense
+from inference.text.times.expressions import Kind
 from inference.text.vocabulary import KINDS
 
 # The most tokens that are read on either side of a candidate, however long its sentence.
@@ -78,8 +78,8 @@ def _junction(meeting: Meeting, is_english: bool) -> list[str]:
     l2, l1 = ["^", *left.terms[-2:]][-2:]
     u2, u1 = ["^", *left.tags[-2:]][-2:]
     left_verbs, right_verbs = left.verbs or ["-"], right.verbs or ["-"]
-    last_anchor, next_anchor = ["-", *left.anchor_labels][-1], [*right.anchor_labels, "-"][0]
-    own_anchor = [*after.anchor_labels, "-"][0]
+    last_time, next_time = ["-", *left.expression_labels][-1], [*right.expression_labels, "-"][0]
+    own_time = [*after.expression_labels, "-"][0]
     at = "S" if right.opens_sentence else "I"
     by = at if right.opens_sentence else r1
     if not is_english:
@@ -98,8 +98,8 @@ def _junction(meeting: Meeting, is_english: bool) -> list[str]:
         f"{at} {before.terms[0]} {l1}", f"{at} {before.terms[0]} {before.tense:d} {r1}",
         f"{at} {left.tense:d} {right.tense:d}", f"{by} {left.tense:d} {right.tense:d}",
         f"{at} {l1} {before.tense:d} {after.tense:d}", f"{by} {before.tense:d} {after.tense:d}",
-        f"{by} {last_anchor} {next_anchor}", f"{at} {last_anchor} {own_anchor}", f"{by} {own_anchor}",
-        f"{at} {own_anchor} {left.tense == Tense.NONE}", f"{at} {left.lead_kind} {right.lead_kind}",
+        f"{by} {last_time} {next_time}", f"{at} {last_time} {own_time}", f"{by} {own_time}",
+        f"{at} {own_time} {left.tense == Tense.NONE}", f"{at} {left.lead_kind} {right.lead_kind}",
         f"{by} {right.lead_kind}", f"{by} {left.lead_kind}", f"{by} {after.lead_kind}",
     )
     # fmt: on
@@ -117,8 +117,8 @@ def _wording(meeting: Meeting) -> list[str]:
         *[f"opens {term[:6]}" for term in right.terms[:8]],
         *[f"{at} right {term[:6]}" for term in right.terms[:reach]],
         *[f"{at} left {term[:6]}" for term in left.terms[:reach]],
-        *[f"{at} left: {label}" for label in (*left_kinds, *left.anchor_labels)],
-        *[f"{at} right: {label}" for label in (*right_kinds, *right.anchor_labels)],
+        *[f"{at} left: {label}" for label in (*left_kinds, *left.expression_labels)],
+        *[f"{at} right: {label}" for label in (*right_kinds, *right.expression_labels)],
         *[f"{at} {one} to {other}" for one in left_kinds[:4] for other in right_kinds[:4]],
     ]
 
@@ -135,11 +135,11 @@ def _facts(reading: Reading, meeting: Meeting) -> list[float]:
         sentence,
         len(reading.sentences) - sentence,
         clause_scores(reading.text)[cut, 0],
-        *[fact for side in meeting for fact in (len(side.terms), side.tense, len(side.anchors))],
+        *[fact for side in meeting for fact in (len(side.terms), side.tense, len(side.expressions))],
         left.tense == right.tense,
         *[len(side.tenses) - side.tenses.count(None) - side.tenses.count(Tense.PARTICIPLE) for side in (left, right)],
-        *[min((anchor.kind for anchor in side.anchors), default=len(Kind)) for side in (left, right)],
-        right.anchors[0].start - cut if right.anchors else _REACH,
+        *[min((expression.kind for expression in side.expressions), default=len(Kind)) for side in (left, right)],
+        right.expressions[0].start - cut if right.expressions else _REACH,
         cosine(left.stems, right.stems),
         cosine(*kinds),
         left.lead_kind == right.lead_kind != "",

@@ -12,7 +12,7 @@ from inference.learning.segment_features import SegmentNotes, squeezed, take_not
 from inference.learning.stacking import fit_cues, fit_judges, folds_of, neighbour, split_like
 from inference.text.bags import BUCKETS
 from inference.text.reading import Reading
-from inference.text.timeline import Moment
+from inference.text.times.timeline import Moment
 
 STRENGTH = 0.1
 NETWORK_PENALTY = 0.4
@@ -94,32 +94,29 @@ def _on_the_way(combine: np.ufunc, chances: np.ndarray) -> np.ndarray:
 def _timeline_columns(moments: Sequence[Moment]) -> tuple[list[np.ndarray], list[float], list[np.ndarray]]:
     """What the timeline says of each segment, of the document, and of each pair; and how firm its grounds are."""
     day, dated, source = np.array([(moment.day, moment.dated, moment.source) for moment in moments]).T
-    kind, amount = np.array([(m.anchor.kind, m.anchor.days) if m.anchor else (-1, 0) for m in moments]).T
-    index, anchored = np.arange(len(day)), (kind >= 0).astype(int)
-    last_anchor = np.maximum.accumulate(np.where(anchored, index, 0))
-    next_anchor = np.minimum.accumulate(np.where(anchored, index, index[-1])[::-1])[::-1]
+    kind, amount = np.array([(m.expression.kind, m.expression.days) if m.expression else (-1, 0) for m in moments]).T
+    index, timed = np.arange(len(day)), (kind >= 0).astype(int)
+    last_timed = np.maximum.accumulate(np.where(timed, index, 0))
+    next_timed = np.minimum.accumulate(np.where(timed, index, index[-1])[::-1])[::-1]
     inverted = np.triu(day < day[:, None])
     first, second = np.triu_indices(len(day), 1)
-    gap, both = squeezed(day[second] - day[first]), anchored[first] * anchored[second]
+    gap, both = squeezed(day[second] - day[first]), timed[first] * timed[second]
     alike = both * (kind[first] == kind[second])
     of_pairs = [
         gap,
         gap * both,
-        anchored[first] + anchored[second],
+        timed[first] + timed[second],
         dated[first] + dated[second],
-        *(
-            np.sign(gap) * ground
-            for ground in (anchored[first] + anchored[second], dated[first] * dated[second], alike)
-        ),
+        *(np.sign(gap) * ground for ground in (timed[first] + timed[second], dated[first] * dated[second], alike)),
         np.sign(amount[second] - amount[first]) * alike,
-        squeezed(day[next_anchor[second]] - day[first]),
-        squeezed(day[second] - day[next_anchor[first]]),
-        squeezed(day[last_anchor[second]] - day[last_anchor[first]]),
+        squeezed(day[next_timed[second]] - day[first]),
+        squeezed(day[second] - day[next_timed[first]]),
+        squeezed(day[last_timed[second]] - day[last_timed[first]]),
         source[second] == first,
-        last_anchor[second] <= first,
+        last_timed[second] <= first,
     ]
-    of_segments = [index - last_anchor, next_anchor - index, inverted.sum(axis=0), inverted.sum(axis=1)]
-    return of_segments, [anchored.mean(), dated.mean(), (np.diff(day) < 0).mean()], of_pairs
+    of_segments = [index - last_timed, next_timed - index, inverted.sum(axis=0), inverted.sum(axis=1)]
+    return of_segments, [timed.mean(), dated.mean(), (np.diff(day) < 0).mean()], of_pairs
 
 
 ORDERER = Layer(pair_evidence, fit, {"roles": (BUCKETS, len(Role))}, columns=128, outputs=3)

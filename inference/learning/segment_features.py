@@ -7,13 +7,13 @@ from typing import NamedTuple
 import numpy as np
 
 from inference.learning.scorer import Sides
-from inference.text.anchors import Kind
 from inference.text.bags import Bags, ngrams
-from inference.text.present import Present, is_stated_age
 from inference.text.reading import Reading
 from inference.text.stretches import Stretch, stretches
 from inference.text.tense import Tense
-from inference.text.timeline import Moment, timeline
+from inference.text.times.expressions import Kind
+from inference.text.times.reference import ReferenceTime, is_stated_age
+from inference.text.times.timeline import Moment, timeline
 
 _STAGES = frozenset(
     {"arrival", "examination", "vitals", "laboratory", "imaging", "diagnosis", "operation", "discharge"}
@@ -41,8 +41,8 @@ class SegmentNotes(NamedTuple):
 
 def take_notes(reading: Reading, cuts: Sequence[int]) -> SegmentNotes:
     segments = stretches(reading, reading.pieces(cuts))
-    present = Present.of(segments)
-    moments = timeline(segments, present)
+    reference = ReferenceTime.of(segments)
+    moments = timeline(segments, reference)
     cases = list(accumulate(int(index > 2 and _opens_a_case(segment)) for index, segment in enumerate(segments)))
     facts = [
         [
@@ -54,18 +54,18 @@ def take_notes(reading: Reading, cuts: Sequence[int]) -> SegmentNotes:
             segment.terms[0] in _LOOKING_BACK,
             len(segment.terms),
             sum(map(_BACKGROUND.__contains__, segment.kinds)) / len(segment.terms),
-            moment.anchor.kind if moment.anchor else len(Kind),
-            squeezed(moment.day - present.day),
+            moment.expression.kind if moment.expression else len(Kind),
+            squeezed(moment.day - reference.day),
             squeezed(moment.day - moments[max(index - 1, 0)].day),
             index,
             index / len(segments),
-            index - present.segment,
+            index - reference.segment,
         ]
         for index, (segment, moment) in enumerate(zip(segments, moments, strict=True))
     ]
     stems = [{stem for stem in segment.stems if len(stem) > 4} - {"patien"} for segment in segments]
     return SegmentNotes(
-        Bags.of(_features(segments, moments, present, cases)),
+        Bags.of(_features(segments, moments, reference, cases)),
         np.array(facts, np.float32),
         moments,
         np.array([reading.sentence_of[segment.start] for segment in segments]),
@@ -83,11 +83,11 @@ def _opens_a_case(segment: Stretch) -> bool:
     """As in "Case 2: a 68-year-old man" and "The second patient, a 68-year-old man"."""
     opening = set(segment.terms[:4])
     is_numbered = opening & {"case", "patient", "observation"} and opening & {"0", "ii", "iii", "second", "third"}
-    return bool(segment.opens_sentence and is_numbered and any(map(is_stated_age, segment.anchors)))
+    return bool(segment.opens_sentence and is_numbered and any(map(is_stated_age, segment.expressions)))
 
 
 def _features(
-    segments: Sequence[Stretch], moments: Sequence[Moment], present: Present, cases: Sequence[int]
+    segments: Sequence[Stretch], moments: Sequence[Moment], reference: ReferenceTime, cases: Sequence[int]
 ) -> Iterator[list[str]]:
     reached: set[str] = set()
     for index, (own, moment) in enumerate(zip(segments, moments, strict=True)):
@@ -97,16 +97,19 @@ def _features(
             reached.clear()
         first, tense, at = own.terms[0], int(own.tense), "S" if own.opens_sentence else "I"
         place = min(index, 3) if index < 6 else 4 + 4 * index // len(segments)
-        anchor, step = moment.anchor.kind.name if moment.anchor else "-", np.sign(moment.day - moments[behind].day)
+        expression, step = (
+            moment.expression.kind.name if moment.expression else "-",
+            np.sign(moment.day - moments[behind].day),
+        )
         kinds = set(own.kinds) - {""}
         # fmt: off
         templates = (
             f"{at} {first}", " ".join(own.terms[:2]), " ".join(own.terms[:3]), f"{first} {tense}",
             f"{first} {' '.join(own.tags[1:3])}", f"{at} {tense}", f"{at} {last.tense:d} {tense}",
             place, f"{place} {tense}", f"{place} {own.lead_kind}", f"{place} {at} {first}",
-            np.sign(index - present.segment), own.lead_kind, f"{last.lead_kind} {own.lead_kind}",
-            f"{anchor} {tense}", f"{anchor} {step}", f"{anchor == '-'} {step}",
-            f"{anchor == '-'} {int(squeezed(moment.day - present.day) / 2.5)}",
+            np.sign(index - reference.segment), own.lead_kind, f"{last.lead_kind} {own.lead_kind}",
+            f"{expression} {tense}", f"{expression} {step}", f"{expression == '-'} {step}",
+            f"{expression == '-'} {int(squeezed(moment.day - reference.day) / 2.5)}",
             f"{at} {last.terms[0]}", last.terms[-1], f"{at} {last.tense:d}", following.lead_kind,
             f"{following.opens_sentence} {following.terms[0]}", f"{following.opens_sentence} {following.tense:d}",
         )
@@ -115,10 +118,10 @@ def _features(
             *[f"{number} {template}" for number, template in enumerate(templates)],
             *ngrams("says", own.terms[:30]),
             *[f"stem {term[:5]}" for term in own.terms[:60]],
-            *[f"has {label}" for label in (*kinds, *own.anchor_labels)],
+            *[f"has {label}" for label in (*kinds, *own.expression_labels)],
             *[f"has {kind} {tense}" for kind in kinds],
             *[f"tense {other:d}" for other in set(own.tenses) if other is not None],
-            *[f"{at} after {label}" for label in (*filter(None, set(last.kinds)), *last.anchor_labels)],
+            *[f"{at} after {label}" for label in (*filter(None, set(last.kinds)), *last.expression_labels)],
             *[f"{at} after verb {verb}" for verb in last.verbs[:3]],
             *[f"reached {stage}" for stage in reached],
         ]

@@ -13,8 +13,8 @@ from inference.learning.linear import common_columns, stack_rows
 from inference.learning.network import Network
 from inference.learning.scorer import Cues, Evidence, GatherEvidence, Layer, Progress, Scorer, familiarity_of
 from inference.text.bags import BUCKETS, Bags, cosine, ngrams
-from inference.text.quantities import UNIT_DAYS, number_value
 from inference.text.reading import Reading
+from inference.text.times.quantities import UNIT_DAYS, number_value
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array

@@ -5,9 +5,9 @@ from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from inference.text.anchors import Anchor, find_anchors
 from inference.text.reading import Reading
 from inference.text.tense import Tense, main_tense, verb_tenses
+from inference.text.times.expressions import TimeExpression, find_expressions
 from inference.text.vocabulary import kind_of
 
 
@@ -20,7 +20,7 @@ class Stretch(NamedTuple):
     kinds: Sequence[str]
     tenses: Sequence[Tense | None]
     tense: Tense
-    anchors: Sequence[Anchor]
+    expressions: Sequence[TimeExpression]
     opens_sentence: bool
 
     @property
@@ -42,12 +42,12 @@ class Stretch(NamedTuple):
         return next((kind for kind in self.kinds if kind and kind not in ("addition", "cause", "sequence")), "")
 
     @property
-    def anchor_labels(self) -> list[str]:
-        return [f"{anchor.kind.name}{'-' * (anchor.days < 0)}" for anchor in self.anchors]
+    def expression_labels(self) -> list[str]:
+        return [f"{expression.kind.name}{'-' * (expression.days < 0)}" for expression in self.expressions]
 
 
 def stretches(reading: Reading, ranges: Iterable[tuple[int, int]]) -> list[Stretch]:
-    kinds, tenses, anchors, anchor_starts = _marks(reading)
+    kinds, tenses, expressions, expression_starts = _marks(reading)
     return [
         Stretch(
             start,
@@ -56,7 +56,7 @@ def stretches(reading: Reading, ranges: Iterable[tuple[int, int]]) -> list[Stret
             kinds[start:end],
             tenses[start:end],
             main_tense(tenses[start:end]),
-            anchors[bisect_left(anchor_starts, start) : bisect_left(anchor_starts, end)],
+            expressions[bisect_left(expression_starts, start) : bisect_left(expression_starts, end)],
             reading.sentences[reading.sentence_of[start]][0] == start,
         )
         for start, end in ranges
@@ -64,6 +64,11 @@ def stretches(reading: Reading, ranges: Iterable[tuple[int, int]]) -> list[Stret
 
 
 @lru_cache(maxsize=8)
-def _marks(reading: Reading) -> tuple[list[str], list[Tense | None], Sequence[Anchor], list[int]]:
-    anchors = find_anchors(reading)
-    return list(map(kind_of, reading.terms)), verb_tenses(reading), anchors, [anchor.start for anchor in anchors]
+def _marks(reading: Reading) -> tuple[list[str], list[Tense | None], Sequence[TimeExpression], list[int]]:
+    expressions = find_expressions(reading)
+    return (
+        list(map(kind_of, reading.terms)),
+        verb_tenses(reading),
+        expressions,
+        [expression.start for expression in expressions],
+    )

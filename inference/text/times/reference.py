@@ -1,14 +1,14 @@
-"""A story's present, from which its other times are counted: the admission, or the time of writing."""
+"""A story's reference time, from which its other times are counted: the admission, or the time of writing."""
 
 from collections.abc import Sequence
 from math import floor
 from typing import NamedTuple, Self
 
-from inference.text.anchors import Anchor, Kind
-from inference.text.dates import Date
-from inference.text.quantities import MONTH, YEAR
 from inference.text.stretches import Stretch
 from inference.text.tense import Tense
+from inference.text.times.dates import Date
+from inference.text.times.expressions import Kind, TimeExpression
+from inference.text.times.quantities import MONTH, YEAR
 
 # Only differences between days matter, so any recent year will do for a story that names none.
 _USUAL_YEAR = 2022
@@ -16,7 +16,7 @@ _OLD_AGE = 75 * YEAR
 _PREGNANCY = ("gestation", "pregnan", "amenorr", "gravid", "antenatal", "prenatal", "obstetric")
 
 
-class Present(NamedTuple):
+class ReferenceTime(NamedTuple):
     """Days count from year 0. The present is `dated` if the text gives its date, and is otherwise a guess."""
 
     segment: int
@@ -35,13 +35,21 @@ class Present(NamedTuple):
             i for i, segment in enumerate(segments[:8]) if "arrival" in segment.kinds and not segment.is_perfect
         )
         central = next(arrivals, 0)
-        dates = [anchor for segment in segments for anchor in segment.anchors if anchor.kind == Kind.DATE]
-        day_first = any(anchor.date.day > 12 and anchor.phrase.startswith(str(anchor.date.day)) for anchor in dates)
-        own = next((anchor.date for anchor in segments[central].anchors if anchor.kind == Kind.DATE), None)
+        dates = [
+            expression for segment in segments for expression in segment.expressions if expression.kind == Kind.DATE
+        ]
+        day_first = any(
+            expression.date.day > 12 and expression.phrase.startswith(str(expression.date.day)) for expression in dates
+        )
+        own = next(
+            (expression.date for expression in segments[central].expressions if expression.kind == Kind.DATE), None
+        )
         date = own or _first_date_of_the_stay(segments) or _likeliest_month(segments)
         day = day_of(date._replace(year=date.year or _likeliest_year(segments)), day_first)
         pregnancy = any(term.startswith(_PREGNANCY) for segment in segments for term in segment.terms)
-        is_timed = "arrival" in segments[central].kinds or any(a.kind == Kind.CLOCK for a in segments[central].anchors)
+        is_timed = "arrival" in segments[central].kinds or any(
+            a.kind == Kind.CLOCK for a in segments[central].expressions
+        )
         is_news = not is_timed and any("telling" in one.kinds or one.tense == Tense.FUTURE for one in segments)
         return cls(central, day, own is not None, _birth(segments, central, day), day_first, pregnancy, is_news)
 
@@ -52,9 +60,9 @@ def day_of(date: Date, day_first: bool) -> float:
     return floor(date.year * YEAR) + floor((month - 1) * MONTH + (day or 15) if month else YEAR / 2) + 0.5
 
 
-def is_stated_age(anchor: Anchor) -> bool:
+def is_stated_age(expression: TimeExpression) -> bool:
     """An age such as "a 40-year-old" says who, not when."""
-    return anchor.kind == Kind.AGE and anchor.phrase.endswith(("old", "y / o", "yo"))
+    return expression.kind == Kind.AGE and expression.phrase.endswith(("old", "y / o", "yo"))
 
 
 def is_at_the_bedside(segment: Stretch) -> bool:
@@ -66,7 +74,7 @@ def _first_date_of_the_stay(segments: Sequence[Stretch]) -> Date | None:
     examined, history = False, Date()
     for segment in segments:
         examined = examined or is_at_the_bedside(segment)
-        for date in (anchor.date for anchor in segment.anchors if anchor.date.year):
+        for date in (expression.date for expression in segment.expressions if expression.date.year):
             if examined and not segment.is_perfect and date >= history:
                 return Date(date.year, date.month or 1, 1)
             history = max(history, date)
@@ -74,22 +82,29 @@ def _first_date_of_the_stay(segments: Sequence[Stretch]) -> Date | None:
 
 
 def _likeliest_year(segments: Sequence[Stretch]) -> int:
-    past = (anchor.date.year for segment in segments if segment.tense != Tense.FUTURE for anchor in segment.anchors)
+    past = (
+        expression.date.year
+        for segment in segments
+        if segment.tense != Tense.FUTURE
+        for expression in segment.expressions
+    )
     latest = max(past, default=0)
     return latest + 1 if latest and not _has_relative_years(segments) else max(latest + 2, _USUAL_YEAR)
 
 
 def _has_relative_years(segments: Sequence[Stretch]) -> bool:
-    return any(anchor.kind in (Kind.NOW, Kind.WEEKDAY) for segment in segments for anchor in segment.anchors)
+    return any(
+        expression.kind in (Kind.NOW, Kind.WEEKDAY) for segment in segments for expression in segment.expressions
+    )
 
 
 def _likeliest_month(segments: Sequence[Stretch]) -> Date:
     """The month soonest after the past ones that the text names, and soonest before the future ones."""
     named = [
-        (anchor.date.month, 1 if segment.tense == Tense.FUTURE else -1)
+        (expression.date.month, 1 if segment.tense == Tense.FUTURE else -1)
         for segment in segments
-        for anchor in segment.anchors
-        if anchor.date.month and not anchor.date.year
+        for expression in segment.expressions
+        if expression.date.month and not expression.date.year
     ]
     month = min(range(12, 0, -1), key=lambda now: sum((side * (month - now) - 1) % 12 for month, side in named))
     return Date(month=month)
@@ -97,9 +112,14 @@ def _likeliest_month(segments: Sequence[Stretch]) -> Date:
 
 def _birth(segments: Sequence[Stretch], central: int, now: float) -> float:
     for segment in segments:
-        year = next((anchor.date.year for anchor in segment.anchors if anchor.date.year), 0)
+        year = next((expression.date.year for expression in segment.expressions if expression.date.year), 0)
         if year and "born" in segment.terms[:12]:
             return day_of(Date(year), False)
-    ages = [(i, anchor) for i, segment in enumerate(segments) for anchor in segment.anchors if anchor.kind == Kind.AGE]
+    ages = [
+        (i, expression)
+        for i, segment in enumerate(segments)
+        for expression in segment.expressions
+        if expression.kind == Kind.AGE
+    ]
     current = (age.days for i, age in ages if age.days and (i <= central + 1 or is_stated_age(age)))
     return now - next(current, max([_OLD_AGE, *(age.days for _, age in ages)]))

@@ -2,19 +2,19 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from inference.text.anchors import find_anchors, time_expressions
-from inference.text.present import Present
 from inference.text.reading import read
 from inference.text.stretches import stretches
-from inference.text.timeline import timeline
+from inference.text.times.expressions import find_expressions, time_expressions
+from inference.text.times.reference import ReferenceTime
+from inference.text.times.timeline import timeline
 
 
 def moments(story):
     pieces = story.split("|")
     reading = read("".join(pieces))
     segments = stretches(reading, reading.pieces(len("".join(pieces[:count])) for count in range(1, len(pieces))))
-    present = Present.of(segments)
-    return [moment.day - present.day for moment in timeline(segments, present)]
+    reference = ReferenceTime.of(segments)
+    return [moment.day - reference.day for moment in timeline(segments, reference)]
 
 
 @pytest.mark.parametrize(
@@ -35,8 +35,8 @@ def moments(story):
         ("last Wednesday", "WEEKDAY", 2),
     ],
 )
-def test_an_anchor_has_a_kind_and_a_value(text, kind, days):
-    assert [(anchor.kind.name, anchor.days) for anchor in find_anchors(read(text))] == [(kind, days)]
+def test_an_expression_has_a_kind_and_a_value(text, kind, days):
+    assert [(expression.kind.name, expression.days) for expression in find_expressions(read(text))] == [(kind, days)]
 
 
 @pytest.mark.parametrize(
@@ -52,7 +52,7 @@ def test_an_anchor_has_a_kind_and_a_value(text, kind, days):
     ],
 )
 def test_dates_are_read_as_people_write_them(text, date):
-    assert [anchor.date[:3] for anchor in find_anchors(read(text))] == [date]
+    assert [expression.date[:3] for expression in find_expressions(read(text))] == [date]
 
 
 def test_only_times_are_highlighted():

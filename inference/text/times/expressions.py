@@ -1,4 +1,4 @@
-"""Time anchors: the phrases that tell a time, and what each one says by itself."""
+"""Time expressions: the phrases that tell a time, and what each one says by itself."""
 
 import re
 from bisect import bisect_left, bisect_right
@@ -8,9 +8,9 @@ from functools import cache
 from itertools import accumulate
 from typing import Any, NamedTuple
 
-from inference.text import dates
-from inference.text.quantities import CARDINAL, LENGTH, ORDINAL, UNIT, YEAR, length_in_days
 from inference.text.reading import Reading, read
+from inference.text.times import dates
+from inference.text.times.quantities import CARDINAL, LENGTH, ORDINAL, UNIT, YEAR, length_in_days
 
 
 class Kind(IntEnum):
@@ -29,7 +29,7 @@ class Kind(IntEnum):
     DURATION = 10
 
 
-class Anchor(NamedTuple):
+class TimeExpression(NamedTuple):
     """Tokens `start` to `end`. `days` is an offset, an age, a weekday from Monday, or a time of day, by `kind`."""
 
     start: int
@@ -119,21 +119,21 @@ _RULES: list[tuple[Kind, str, Meaning]] = [
     (Kind.DURATION, rf"(?:for|over|during) (?:about |nearly |almost |more than )?(?:{LENGTH}|years|months)", _length),
     (Kind.DURATION, rf"(?!an? ){LENGTH}", _length),
 ]
-# Every anchor has one of these words within its first few, so the rules need be tried only near them.
+# Every expression has one of these words within its first few, so the rules need be tried only near them.
 _TRIGGER = (
     rf"\d|(?<![^ ])(?:{UNIT}|{dates.NAME}|{CARDINAL}|{_ADMISSION}|to(?:day|night|morrow)|yesterday|overnight|pod|hd"
     r"|birth(?:day)?|born|delivered|infancy|child(?:hood)?|boy|girl|adolescence|teen(?:ager|s)|before|after|later"
     r"|earlier|prior|following|thereafter|afterwards?|post\w*)\b"
 )
 _LEAD_WORDS = 4
-# These give way to an anchor that starts inside them and runs on: "for [two weeks] before admission".
+# These give way to an expression that starts inside them and runs on: "for [two weeks] before admission".
 _OPEN_ENDED = (Kind.ELAPSED, Kind.LOOKBACK, Kind.DURATION, Kind.STORY)
 
 
-def find_anchors(reading: Reading) -> tuple[Anchor, ...]:
+def find_expressions(reading: Reading) -> tuple[TimeExpression, ...]:
     """
-    >>> anchors = find_anchors(read("Two weeks before admission, and 3 days later"))
-    >>> [(anchor.kind.name, anchor.days) for anchor in anchors]
+    >>> expressions = find_expressions(read("Two weeks before admission, and 3 days later"))
+    >>> [(expression.kind.name, expression.days) for expression in expressions]
     [('EVENT', -14), ('STORY', 3.0)]
     """
     words = [word.lower().replace("-", " ") if word != "-" else "–" for word in reading.words]
@@ -141,23 +141,26 @@ def find_anchors(reading: Reading) -> tuple[Anchor, ...]:
     starts = list(accumulate((len(word) + 1 for word in words), initial=0))
     triggers = {bisect_right(starts, match.start()) - 1 for match in re.finditer(_TRIGGER, line)}
     nearby = {trigger - lead for trigger in triggers for lead in range(min(trigger, _LEAD_WORDS) + 1)}
-    anchors: list[Anchor] = []
+    expressions: list[TimeExpression] = []
     end = 0
     for token in sorted(nearby):
-        found = _grammar().match(line, starts[token]) if token >= end or anchors[-1].kind in _OPEN_ENDED else None
+        found = _grammar().match(line, starts[token]) if token >= end or expressions[-1].kind in _OPEN_ENDED else None
         if found and found.lastindex and found.end() >= starts[end]:
             if token < end:
-                anchors.pop()
+                expressions.pop()
             kind, _, meaning = _RULES[found.lastindex - 1]
             end = bisect_left(starts, found.end())
-            anchors.append(Anchor(token, end, kind, found[0], **meaning(found[0])))
-    return tuple(anchors)
+            expressions.append(TimeExpression(token, end, kind, found[0], **meaning(found[0])))
+    return tuple(expressions)
 
 
 def time_expressions(text: str) -> list[tuple[int, int]]:
     """The spans of the phrases that tell a time, in order and without overlap."""
     reading = read(text)
-    return [(reading.spans[anchor.start][0], reading.spans[anchor.end - 1][1]) for anchor in find_anchors(reading)]
+    return [
+        (reading.spans[expression.start][0], reading.spans[expression.end - 1][1])
+        for expression in find_expressions(reading)
+    ]
 
 
 @cache
