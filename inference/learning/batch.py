@@ -10,7 +10,8 @@ from functools import partial
 from inference.corpus import Document, Labelling, Origin, Status
 from inference.errors import InputError
 from inference.graph.draft import Draft
-from inference.learning.model import Model, Proposal
+from inference.learning.model import Model
+from inference.proposing.proposer import Proposal
 
 ANNOTATOR = "model"
 # About as much text as is proposed in the time that a worker takes to start.

@@ -10,8 +10,8 @@ from inference import Annotation, InputError, load_model
 from inference.graph.draft import Draft
 from inference.graph.order import Relation
 from inference.graph.pins import PairPin, Pins
-from inference.learning import model as model_module
 from inference.learning.passages import passages
+from inference.proposing import proposer
 from inference.text.tokens import token_spans
 from tests.stories import narratives, records, reference
 
@@ -119,7 +119,7 @@ def test_a_long_document_is_ordered_in_passages_that_an_edit_leaves_alone():
 
 
 def test_no_more_segments_than_the_limit_are_proposed(monkeypatch):
-    monkeypatch.setattr(model_module, "MAX_SEGMENTS", 3)
+    monkeypatch.setattr(proposer, "MAX_SEGMENTS", 3)
     assert len(load_model().annotate(STORY).segments) == 3
 
 

@@ -1,0 +1,1 @@
+"""From anyone's cut and pair probabilities to a proposal that honours a person's pins."""
