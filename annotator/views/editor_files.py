@@ -5,6 +5,7 @@ modules; they are joined in memory, and the address holds a digest, so that a br
 """
 
 import hashlib
+import posixpath
 import re
 from functools import cache
 from graphlib import TopologicalSorter
@@ -17,9 +18,8 @@ from django.views.decorators.http import require_safe
 from annotator import paths
 
 _FOLDER = paths.STATIC / "editor"
-_SHEETS = ("frame.css", "text.css", "graph.css")
 # The only forms that the modules use. Any other is left in place, where it is a syntax error.
-_IMPORT = re.compile(r'^import (\{[^}]*\}) from "\./([\w-]+\.js)";$', re.MULTILINE)
+_IMPORT = re.compile(r'^import (\{[^}]*\}) from "([\w./-]+\.js)";$', re.MULTILINE)
 _EXPORT = re.compile(r"^export ((?:async function|function|class|const) (\w+))", re.MULTILINE)
 
 
@@ -42,22 +42,26 @@ def _digest() -> str:
 
 @cache
 def _sheet() -> str:
-    return "\n".join((_FOLDER / name).read_text(encoding="utf-8") for name in _SHEETS)
+    return "\n".join(file.read_text(encoding="utf-8") for file in sorted(_FOLDER.rglob("*.css")))
 
 
 @cache
 def _script() -> str:
     """Each module in a block of its own, after those that it imports."""
-    sources = {file.name: file.read_text(encoding="utf-8") for file in sorted(_FOLDER.glob("*.js"))}
+    sources = {file.relative_to(_FOLDER).as_posix(): file.read_text("utf-8") for file in sorted(_FOLDER.rglob("*.js"))}
     del sources["types.js"]
-    imports = {name: [imported for _, imported in _IMPORT.findall(source)] for name, source in sources.items()}
+    imports = {name: [_resolve(name, to) for _, to in _IMPORT.findall(source)] for name, source in sources.items()}
     blocks = (_block(name, sources[name]) for name in TopologicalSorter(imports).static_order())
     return "const modules = {};\n" + "".join(blocks)
 
 
+def _resolve(importer: str, relative: str) -> str:
+    return posixpath.normpath(posixpath.join(posixpath.dirname(importer), relative))
+
+
 def _block(name: str, source: str) -> str:
     exported = ", ".join(symbol for _, symbol in _EXPORT.findall(source))
-    body = _EXPORT.sub(r"\1", _IMPORT.sub(r'const \1 = modules["\2"];', source))
+    body = _EXPORT.sub(r"\1", _IMPORT.sub(lambda m: f'const {m[1]} = modules["{_resolve(name, m[2])}"];', source))
     return f'{{ // {name}\n{body}modules["{name}"] = {{ {exported} }};\n}}\n'
 
 

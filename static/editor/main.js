@@ -1,28 +1,30 @@
 /** The editor: the page brings the text and the first state, and each part draws itself from the workspace. */
 
-import { showActionBar } from "./action-bar.js";
-import { Annotation } from "./annotation.js";
-import { allowDragging } from "./dragging.js";
-import { byId, focusText } from "./elements.js";
-import { allowFinishing } from "./finishing.js";
-import { GraphPane } from "./graph-pane.js";
-import { followKeys } from "./keyboard.js";
-import { listNotesAndPins } from "./notes.js";
-import { showNotices } from "./notices.js";
-import { followPointer } from "./pointing.js";
-import { Review } from "./review.js";
-import { Server } from "./server.js";
-import { offerHint, setUpSidePanel } from "./side-panel.js";
-import { TextPane } from "./text-pane.js";
-import { Timeline } from "./timeline.js";
-import { setUpToolbar } from "./toolbar.js";
-import { Workspace } from "./workspace.js";
+import { listNotesAndPins } from "./actions/notes.js";
+import { setUpSubmit } from "./actions/submit.js";
+import { byId, focusText } from "./dom.js";
+import { showActionBar } from "./frame/action-bar.js";
+import { showNotices } from "./frame/notices.js";
+import { offerHint, setUpSidePanel } from "./frame/side-panel.js";
+import { setUpToolbar } from "./frame/toolbar.js";
+import { GraphPane } from "./graph/graph-pane.js";
+import { setUpDragAndDrop } from "./input/drag-and-drop.js";
+import { setUpKeyboard } from "./input/keyboard.js";
+import { setUpPointer } from "./input/pointer.js";
+import { setUpPropose } from "./review/propose.js";
+import { Review } from "./review/review.js";
+import { Annotation } from "./state/annotation.js";
+import { Server } from "./state/server.js";
+import { Workspace } from "./state/workspace.js";
+import { TextPane } from "./text/text-pane.js";
+import { Timeline } from "./times/timeline.js";
 
 const { settings, text, state } = JSON.parse(byId("editor-data").textContent ?? "");
 const workspace = new Workspace(settings, new Server(settings), new Annotation(text, state));
 if (settings.may_edit) workspace.outbox.resume();
 
 const review = new Review(workspace);
+setUpPropose(workspace);
 showNotices(workspace);
 showActionBar(workspace);
 setUpToolbar(workspace);
@@ -30,11 +32,11 @@ const [textPane, graphPane, timeline] = [new TextPane(workspace), new GraphPane(
 setUpSidePanel(workspace);
 listNotesAndPins(workspace);
 offerHint(workspace);
-followPointer(workspace, { text: textPane, others: [graphPane, timeline] });
-followKeys(workspace, review);
-allowDragging(workspace);
-allowFinishing(workspace);
+setUpPointer(workspace, { text: textPane, others: [graphPane, timeline] });
+setUpKeyboard(workspace, review);
+setUpDragAndDrop(workspace);
+setUpSubmit(workspace);
 
-document.addEventListener("visibilitychange", () => document.hidden || void workspace.catchUp());
+document.addEventListener("visibilitychange", () => document.hidden || void workspace.refresh());
 workspace.set({});
 focusText();

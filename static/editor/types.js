@@ -57,7 +57,14 @@
 
 /**
  * Segments and edges, by index, that stand out to explain something.
- * @typedef {{tone: "cycle" | "lost" | "changed", segments: number[], edges: Pair[], message?: string}} Spotlight
+ * @typedef {{tone: "cycle" | "lost" | "changed", segments: number[], edges: Pair[], message?: string}} Highlight
+ */
+
+/** @typedef {{edge: Pair, label?: string}} SuggestedEdge */
+
+/**
+ * A few characters shown beside a segment, in the text and on its node.
+ * @typedef {{text: string, className: string, title?: string}} Badge
  */
 
 export {};

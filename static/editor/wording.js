@@ -4,7 +4,7 @@
  * @param {number} count
  * @param {string} noun
  */
-export function counted(count, noun) {
+export function pluralize(count, noun) {
   return `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
 }
 
@@ -12,7 +12,7 @@ export function counted(count, noun) {
  * "2, 5–7" for the indices 1, 4, 5 and 6.
  * @param {number[]} indices
  */
-export function numbers(indices) {
+export function formatNumbers(indices) {
   /** @type {[number, number][]} */
   const runs = [];
   for (const index of [...indices].sort((a, b) => a - b)) {
@@ -31,13 +31,13 @@ export function numbers(indices) {
  * @param {number[]} segments
  * @param {[number, number][]} edges
  */
-export function whereabouts(segments, edges) {
+export function describePosition(segments, edges) {
   const crossing = edges.filter(([earlier, later]) => segments.includes(earlier) !== segments.includes(later));
   const follows = new Set(crossing.map(([earlier]) => earlier).filter((index) => !segments.includes(index)));
   const precedes = new Set(crossing.map(([, later]) => later).filter((index) => !segments.includes(index)));
   const parts = [
-    follows.size && `follows ${numbers([...follows])}`,
-    precedes.size && `precedes ${numbers([...precedes])}`,
+    follows.size && `follows ${formatNumbers([...follows])}`,
+    precedes.size && `precedes ${formatNumbers([...precedes])}`,
   ];
   return parts.filter(Boolean).join(" and ") || "has no edge";
 }

@@ -1,10 +1,10 @@
 /** Writing a note, and the side panel's lists of notes and pins. */
 
-import { button, byId, make, setText } from "./elements.js";
+import { button, byId, make, setText } from "../dom.js";
 
-/** @import {Annotation} from "./annotation.js" */
-/** @import {Action, Note} from "./types.js" */
-/** @import {Workspace} from "./workspace.js" */
+/** @import {Annotation} from "../state/annotation.js" */
+/** @import {Action, Note} from "../types.js" */
+/** @import {Workspace} from "../state/workspace.js" */
 
 /**
  * @param {Workspace} workspace

@@ -1,6 +1,6 @@
 /** Reading one state of the annotation. The server has worked out offsets and order; this only looks them up. */
 
-/** @import {Pair, State, Tokens} from "./types.js" */
+/** @import {Pair, State, Tokens} from "../types.js" */
 
 /**
  * How many of the ascending `values` are at most `limit`.
@@ -22,7 +22,7 @@ function countUpTo(values, limit) {
  * @param {number[]} path
  * @returns {Pair[]}
  */
-export function stepsOf(path) {
+export function edgesAlong(path) {
   return path.slice(1).map((later, step) => [path[step], later]);
 }
 
@@ -46,7 +46,7 @@ export class Annotation {
     for (const [earlier, later] of state.edges) this.#successors[earlier].push(later);
     const placed = new Set(state.steps.flat());
     /** The segments with no edge, unless there is only one segment. */
-    this.loose = this.size > 1 ? [...this.starts.keys()].filter((index) => !placed.has(index)) : [];
+    this.isolated = this.size > 1 ? [...this.starts.keys()].filter((index) => !placed.has(index)) : [];
   }
 
   /** @param {number} offset */

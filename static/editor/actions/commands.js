@@ -1,18 +1,18 @@
 /** What can be done with the selection. The action bar, the keys and the shortcut sheet all read this one list. */
 
-import { join, pickWord } from "./cutting.js";
+import { join, pickWord } from "./boundaries.js";
 import { writeNote } from "./notes.js";
-import { asOne, pickTarget, place } from "./placing.js";
-import { numbers } from "./wording.js";
+import { groupOperations, pickTarget, place } from "./moves.js";
+import { formatNumbers } from "../wording.js";
 
-/** @import {Placement} from "./placing.js" */
-/** @import {Action} from "./types.js" */
-/** @import {Workspace} from "./workspace.js" */
+/** @import {Placement} from "./moves.js" */
+/** @import {Action} from "../types.js" */
+/** @import {Workspace} from "../state/workspace.js" */
 
 /**
  * `offer` gives the action that the command stands for just now, or something falsy where it does not apply.
- * A `quiet` command has its button under “More”.
- * @typedef {{key: string, help: string, quiet?: boolean, offer: Offer}} Command
+ * A `inMenu` command has its button under “More”.
+ * @typedef {{key: string, help: string, inMenu?: boolean, offer: Offer}} Command
  * @typedef {(workspace: Workspace, selected: number[]) => Action | false | null} Offer
  */
 
@@ -42,14 +42,14 @@ function sameTime(workspace, selected) {
   const [anchor, ...others] = selected.map((index) => workspace.annotation.starts[index]);
   // One by one, since a group that is moved together keeps its inner order.
   const moves = others.map((start) => ({ type: "move", segments: [start], placement: "same_time", anchor }));
-  const run = () => workspace.edit(asOne(moves), `Put ${numbers(selected)} at the same time`);
+  const run = () => workspace.edit(groupOperations(moves), `Put ${formatNumbers(selected)} at the same time`);
   return workspace.canOrder && { label: `Same time as ${selected[0] + 1}`, run };
 }
 
 /** @type {Offer} */
 function chain(workspace, selected) {
   const run = () =>
-    workspace.edit({ type: "chain", segments: startsOf(workspace, selected) }, `Chain ${numbers(selected)}`);
+    workspace.edit({ type: "chain", segments: startsOf(workspace, selected) }, `Chain ${formatNumbers(selected)}`);
   return workspace.canOrder && selected.length > 1 && { label: "Chain", run };
 }
 
@@ -114,7 +114,7 @@ function release(workspace, selected) {
   const cuts = selected.length === 1 ? segments.filter((start) => annotation.pinnedCuts.has(start)) : [];
   const releases = [{ type: "release", segments }, ...cuts.map((offset) => ({ type: "release", offset }))];
   const pinned = cuts.length > 0 || segments.every((start) => annotation.pinnedSegments.has(start));
-  const run = () => workspace.edit(asOne(releases), `Release the pins of ${numbers(selected)}`);
+  const run = () => workspace.edit(groupOperations(releases), `Release the pins of ${formatNumbers(selected)}`);
   return workspace.editable && pinned && { label: "Release pins", run };
 }
 
@@ -152,10 +152,10 @@ export const COMMANDS = [
   {
     key: "Shift+G",
     help: "Background to another segment",
-    quiet: true,
+    inMenu: true,
     offer: picked("Background to another", "background"),
   },
-  { key: "W", help: "Move between two segments", quiet: true, offer: picked("Between", "between") },
+  { key: "W", help: "Move between two segments", inMenu: true, offer: picked("Between", "between") },
   { key: "C", help: "Chain the selection in reading order", offer: chain },
   { key: "E", help: "Draw an edge to a segment; with two selected, from the first to the second", offer: edge },
   { key: "U", help: "Unorder two selected segments, keeping the rest", offer: unorder },
@@ -163,23 +163,23 @@ export const COMMANDS = [
   { key: "Delete", help: "Delete the edge between two selected segments, and what only it implied", offer: deleteEdge },
   { key: "X", help: "Cut at any word", offer: cutInside },
   { key: "J", help: "Join to the segment before; with several selected, to each other", offer: merge },
-  { key: "K", help: "Keep the boundary before a segment: pin it as it is", quiet: true, offer: confirm },
+  { key: "K", help: "Keep the boundary before a segment: pin it as it is", inMenu: true, offer: confirm },
   { key: "N", help: "Note on a segment", offer: note("segment") },
-  { key: "Shift+N", help: "Note on the boundary before it", quiet: true, offer: note("boundary") },
-  { key: "L", help: "Release the selection's pins", quiet: true, offer: release },
+  { key: "Shift+N", help: "Note on the boundary before it", inMenu: true, offer: note("boundary") },
+  { key: "L", help: "Release the selection's pins", inMenu: true, offer: release },
 ];
 
 /**
  * The actions that apply to the selection.
  * @param {Workspace} workspace
- * @returns {(Action & {quiet?: boolean})[]}
+ * @returns {(Action & {inMenu?: boolean})[]}
  */
-export function offered(workspace) {
+export function availableActions(workspace) {
   const { selected, awaitsCut } = workspace;
   const refuse = () => workspace.warn("The cut is not saved yet, so its second half cannot be worked on.");
-  return COMMANDS.flatMap(({ key, help, quiet, offer }) => {
+  return COMMANDS.flatMap(({ key, help, inMenu, offer }) => {
     const action = selected.length > 0 && offer(workspace, selected);
     if (!action) return [];
-    return { ...action, key, quiet, title: help, run: awaitsCut && offer !== cutInside ? refuse : action.run };
+    return { ...action, key, inMenu, title: help, run: awaitsCut && offer !== cutInside ? refuse : action.run };
   });
 }

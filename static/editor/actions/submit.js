@@ -1,13 +1,13 @@
 /** Submitting, skipping and reopening. */
 
-import { countActiveTime } from "./active-time.js";
-import { byId, make } from "./elements.js";
-import { counted, numbers } from "./wording.js";
+import { countActiveTime } from "../state/active-time.js";
+import { byId, make } from "../dom.js";
+import { pluralize, formatNumbers } from "../wording.js";
 
-/** @import {Workspace} from "./workspace.js" */
+/** @import {Workspace} from "../state/workspace.js" */
 
 /** @param {Workspace} workspace */
-export function allowFinishing(workspace) {
+export function setUpSubmit(workspace) {
   const { outbox, server, settings } = workspace;
   const reportTime = countActiveTime(workspace);
   const submitDialog = /** @type {HTMLDialogElement} */ (byId("submit-dialog"));
@@ -28,7 +28,7 @@ export function allowFinishing(workspace) {
       return location.assign(next.data.annotation?.url ?? settings.urls.afterwards);
     }
     workspace.leaving = false;
-    await workspace.catchUp();
+    await workspace.refresh();
     workspace.warn(
       status === 401 ? "Your sign-in has ended. Your work is saved: reload this page to sign in." : message,
     );
@@ -44,14 +44,14 @@ export function allowFinishing(workspace) {
 
   byId("submit").addEventListener("click", async () => {
     if (!(await allSaved())) return;
-    const warnings = await misgivings(workspace);
+    const warnings = await submitWarnings(workspace);
     byId("submit-warnings").replaceChildren(...warnings.map((warning) => make("p", {}, warning)));
     if (warnings.length) submitDialog.showModal();
     else await submit();
   });
   byId("submit-anyway").addEventListener("click", submit);
   byId("keep-working").addEventListener("click", () => {
-    if (workspace.canOrder) workspace.select(workspace.annotation.loose.slice(0, 1));
+    if (workspace.canOrder) workspace.select(workspace.annotation.isolated.slice(0, 1));
   });
   byId("skip").addEventListener("click", async () => (await allSaved()) && skipDialog.showModal());
   byId("skip-form").addEventListener("submit", ({ submitter }) => {
@@ -66,12 +66,13 @@ export function allowFinishing(workspace) {
 }
 
 /** @param {Workspace} workspace */
-async function misgivings({ annotation, canOrder, settings, server }) {
-  const loose = canOrder ? annotation.loose : [];
+async function submitWarnings({ annotation, canOrder, settings, server }) {
+  const isolated = canOrder ? annotation.isolated : [];
   const open = settings.adjudication ? ((await server.get("review")).data.questions?.length ?? 0) : 0;
-  const subject = loose.length === 1 ? `Segment ${numbers(loose)} has` : `Segments ${numbers(loose)} have`;
+  const subject =
+    isolated.length === 1 ? `Segment ${formatNumbers(isolated)} has` : `Segments ${formatNumbers(isolated)} have`;
   return [
-    loose.length > 0 && `${subject} no edge. A segment should come before or after at least one other.`,
-    open > 0 && `${counted(open, "difference")} between the annotators ${open === 1 ? "is" : "are"} not settled.`,
+    isolated.length > 0 && `${subject} no edge. A segment should come before or after at least one other.`,
+    open > 0 && `${pluralize(open, "difference")} between the annotators ${open === 1 ? "is" : "are"} not settled.`,
   ].flatMap((warning) => warning || []);
 }

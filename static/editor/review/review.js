@@ -1,10 +1,10 @@
 /** Stepping through the model's doubts or, in an adjudication, the annotators' differences: one key each. */
 
-import { button, byId, focusText, make, setText } from "./elements.js";
+import { button, byId, focusText, make, setText } from "../dom.js";
 
-/** @import {Annotation} from "./annotation.js" */
-/** @import {Action, Question} from "./types.js" */
-/** @import {Workspace} from "./workspace.js" */
+/** @import {Annotation} from "../state/annotation.js" */
+/** @import {Action, Question} from "../types.js" */
+/** @import {Workspace} from "../state/workspace.js" */
 
 // Outside a review, the marks can wait for a pause in the editing.
 const [PAUSE_MS, PAUSE_PER_SEGMENT_MS] = [400, 4];
@@ -85,7 +85,7 @@ export class Review {
     if (!ok) this.#timer = setTimeout(() => void this.#fetch(), 10 * PAUSE_MS);
     if (!ok || data.version < this.#workspace.annotation.state.version) return;
     if (data.fault && this.#versions.had < 0) this.#workspace.warn(`The model cannot help just now. ${data.fault}`);
-    if (data.version > this.#workspace.annotation.state.version) return void this.#workspace.catchUp();
+    if (data.version > this.#workspace.annotation.state.version) return void this.#workspace.refresh();
     this.#versions.had = data.version;
     this.#workspace.set({ questions: data.questions });
     this.#ask();

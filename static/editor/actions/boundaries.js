@@ -1,10 +1,10 @@
 /** Adding and removing boundaries. */
 
-import { asOne } from "./placing.js";
-import { numbers } from "./wording.js";
+import { groupOperations } from "./moves.js";
+import { formatNumbers } from "../wording.js";
 
-/** @import {Mode} from "./types.js" */
-/** @import {Workspace} from "./workspace.js" */
+/** @import {Mode} from "../types.js" */
+/** @import {Workspace} from "../state/workspace.js" */
 
 /**
  * Cut, and select the second half: it is the one that is likely to need a place.
@@ -28,7 +28,7 @@ export function join(workspace, segments) {
   const merges = segments.map((index) => ({ type: "merge", offset: workspace.annotation.starts[index] }));
   const last = workspace.outbox.waiting.at(-1)?.operation;
   if (last?.type === "merge" && last.offset === merges[0].offset) return;
-  workspace.edit(asOne(merges), `Join ${numbers(segments)} to the segment before`);
+  workspace.edit(groupOperations(merges), `Join ${formatNumbers(segments)} to the segment before`);
 }
 
 /**

@@ -1,12 +1,14 @@
 /** All that the editor knows: the server's last state, what is selected, and what is under way. Panes draw from it. */
 
-import { Annotation, stepsOf } from "./annotation.js";
+import { Annotation, edgesAlong } from "./annotation.js";
+import { changesBetween } from "./changes.js";
 import { Outbox } from "./outbox.js";
-import { counted } from "./wording.js";
 
 /** @import {Entry} from "./outbox.js" */
 /** @import {Reply, Server} from "./server.js" */
-/** @import {Action, Mode, Operation, Question, Settings, Spotlight, State} from "./types.js" */
+/** @import {Action, Badge, Highlight, Mode, Operation, Question, Settings, State, SuggestedEdge} from "../types.js" */
+
+/** @typedef {(operation: Operation, before: Annotation, answer: State) => void} SavedListener */
 
 export class Workspace {
   /**
@@ -24,10 +26,10 @@ export class Workspace {
   caret = null;
   /** The segment that would be picked or dropped on. @type {number | null} */
   target = null;
-  /** What the last edit or refusal concerned. @type {Spotlight | null} */
-  spotlight = null;
-  /** What a pointed-at control would do; it hides the spotlight. @type {Spotlight | null} */
-  foresight = null;
+  /** What the last edit or refusal concerned. @type {Highlight | null} */
+  highlight = null;
+  /** What a pointed-at control would do; it hides the highlight. @type {Highlight | null} */
+  preview = null;
   /** @type {{message: string, actions?: Action[], warning?: boolean} | null} */
   notice = null;
   /** @type {Question[]} */
@@ -40,10 +42,20 @@ export class Workspace {
   backgroundAnchor = null;
   /** A submit or skip is under way; an edit made now would be left behind. */
   leaving = false;
+  /** Arrows that the graph does not have, drawn dashed to show a choice. @type {SuggestedEdge[]} */
+  suggestedEdges = [];
+  /**
+   * What features add to each segment, in the text, the graph and the timeline. Each function is called once a drawing,
+   * and the function that it returns once a segment.
+   * @type {{classes: (() => (index: number) => string)[], badges: (() => (index: number) => Badge | null)[]}}
+   */
+  decorations = { classes: [], badges: [] };
   /** @type {(() => void)[]} */
   #panes = [];
   /** @type {((offset: number) => void)[]} */
   #scrollers = [];
+  /** @type {SavedListener[]} */
+  #savedListeners = [];
   #drawingDue = false;
 
   /**
@@ -96,6 +108,14 @@ export class Workspace {
     this.#scrollers.push(scroll);
   }
 
+  /**
+   * Hear of each edit of this page that the server has applied, once its result is in `annotation`.
+   * @param {SavedListener} listener
+   */
+  onSaved(listener) {
+    this.#savedListeners.push(listener);
+  }
+
   /** @param {Partial<Workspace>} changes */
   set(changes) {
     Object.assign(this, changes);
@@ -117,8 +137,8 @@ export class Workspace {
   select(indices, cursor = indices.at(-1)) {
     const { starts } = this.annotation;
     const moved = cursor === undefined ? {} : { cursor: starts[cursor], reveal: starts[cursor] };
-    this.set({ selection: indices.map((index) => starts[index]), foresight: null, ...moved });
-    if (!this.notice) this.set({ spotlight: null });
+    this.set({ selection: indices.map((index) => starts[index]), preview: null, ...moved });
+    if (!this.notice) this.set({ highlight: null });
   }
 
   /**
@@ -139,7 +159,7 @@ export class Workspace {
 
   /** @param {Mode | null} mode */
   enter(mode) {
-    this.set({ mode, caret: null, target: null, foresight: null });
+    this.set({ mode, caret: null, target: null, preview: null });
   }
 
   /**
@@ -149,8 +169,12 @@ export class Workspace {
   edit(operation, label) {
     if (this.leaving) return this.warn(`This document is being closed, so “${label}” was not applied.`);
     this.enter(null);
-    this.set({ notice: null, spotlight: null });
+    this.set({ notice: null, highlight: null });
     this.outbox.add(operation, label, this.annotation.state.version);
+  }
+
+  undo() {
+    this.edit({ type: "undo" }, "Undo");
   }
 
   /** @param {string} message */
@@ -159,7 +183,7 @@ export class Workspace {
   }
 
   /** Show what other tabs and people have done meanwhile. */
-  async catchUp() {
+  async refresh() {
     const { ok, data } = await this.server.get("state");
     if (!ok || this.outbox.waiting.length || !this.#show(data)) return;
     this.set({ notice: { message: "This annotation was changed elsewhere. You now see it as it stands." } });
@@ -176,7 +200,7 @@ export class Workspace {
         ...(this.mode?.name === "cutting" && state.editable ? {} : { mode: null, target: null }),
       });
     }
-    this.set({ annotation, spotlight: null, foresight: null });
+    this.set({ annotation, highlight: null, preview: null });
     if (!annotation.fitsTokens) void this.#reloadText();
     return true;
   }
@@ -193,41 +217,25 @@ export class Workspace {
   #answered({ operation }, { ok, status, data, message }) {
     const before = this.annotation;
     if (ok || status === 409) this.#show(ok ? data : data.state);
-    if (ok && ["propose", "undo", "redo"].includes(operation.type)) this.#showChange(before, operation.type);
+    if (ok && ["undo", "redo"].includes(operation.type)) this.highlightChanges(before);
+    if (ok) for (const listener of this.#savedListeners) listener(operation, before, data);
     if (ok && operation.type === "move") this.set({ reveal: this.cursor });
     if (status === 422 && data.path) this.#showCycle(message, data.path, data.repair);
     else if (status === 422) this.warn(message);
   }
 
   /**
+   * Outline what differs from an earlier state.
    * @param {Annotation} before
-   * @param {string} type
    */
-  #showChange(before, type) {
-    const { annotation } = this;
-    const oldSpans = new Set(before.state.segments.map(({ start, end }) => `${start}-${end}`));
-    const recut = annotation.state.segments.flatMap(({ start, end }, index) =>
-      oldSpans.has(`${start}-${end}`) ? [] : index,
-    );
-    const [drawn, erased] = [edgesOnlyIn(annotation, before), edgesOnlyIn(before, annotation)];
-    const unlinked = erased.flat().map((index) => annotation.segmentAt(before.starts[index]));
-    const segments = [...new Set([...recut, ...drawn.flat(), ...unlinked])].sort((a, b) => a - b);
+  highlightChanges(before) {
+    const changes = changesBetween(before, this.annotation);
+    const { segments, drawn } = changes;
     this.set({
-      spotlight: { tone: "changed", segments, edges: drawn },
-      reveal: annotation.starts[segments[0]] ?? null,
+      highlight: { tone: "changed", segments, edges: drawn },
+      reveal: this.annotation.starts[segments[0]] ?? null,
     });
-    if (type !== "propose") return;
-    const changes = [
-      recut.length && `${counted(recut.length, "segment")} recut`,
-      drawn.length && `${counted(drawn.length, "edge")} drawn`,
-      erased.length && `${counted(erased.length, "edge")} removed`,
-    ].filter(Boolean);
-    const undo = { label: "Undo", run: () => this.edit({ type: "undo" }, "Undo") };
-    this.set({
-      notice: segments.length
-        ? { message: `Proposed around your pins: ${changes.join(", ")}. The changes are outlined.`, actions: [undo] }
-        : { message: "Given your pins, the model would change nothing." },
-    });
+    return changes;
   }
 
   /**
@@ -239,17 +247,8 @@ export class Workspace {
     const segments = starts.map((start) => this.annotation.segmentAt(start));
     const label = `Move ${segments[segments.length - 1] + 1} just before ${segments[0] + 1}`;
     this.set({
-      spotlight: { tone: "cycle", segments, edges: stepsOf(segments) },
+      highlight: { tone: "cycle", segments, edges: edgesAlong(segments) },
       notice: { message, warning: true, actions: [{ label, key: "Enter", run: () => this.edit(repair, label) }] },
     });
   }
-}
-
-/**
- * @param {Annotation} annotation
- * @param {Annotation} other
- */
-function edgesOnlyIn(annotation, other) {
-  const theirs = new Set(other.state.edges.map((edge) => other.edgeKey(edge)));
-  return annotation.state.edges.filter((edge) => !theirs.has(annotation.edgeKey(edge)));
 }

@@ -1,10 +1,10 @@
 /** Clicking and hovering in the text, the graph and the timeline. */
 
-import { cut, join } from "./cutting.js";
-import { byId, closest, focusText } from "./elements.js";
-import { foreseeLoss } from "./placing.js";
+import { cut, join } from "../actions/boundaries.js";
+import { byId, closest, focusText } from "../dom.js";
+import { previewLoss } from "../actions/moves.js";
 
-/** @import {Workspace} from "./workspace.js" */
+/** @import {Workspace} from "../state/workspace.js" */
 
 // Long enough that crossing a segment on the way to another scrolls nothing.
 const DWELL_MS = 450;
@@ -14,7 +14,7 @@ const CLICK_PIXELS = 6;
  * @param {Workspace} workspace
  * @param {{text: {bringIntoView(offset: number): void}, others: {bringIntoView(offset: number): void}[]}} panes
  */
-export function followPointer(workspace, { text, others }) {
+export function setUpPointer(workspace, { text, others }) {
   const area = byId("panes");
   let [dwelling, pressed] = [0, { x: 0, y: 0 }];
   /** @type {number | null} */
@@ -66,8 +66,8 @@ export function followPointer(workspace, { text, others }) {
   });
   area.addEventListener("pointerover", ({ target }) => {
     const control = closest(target, ".delete");
-    if (control) void foreseeLoss(workspace, { type: "disconnect", ...endsOf(control) }, control);
-    else if (workspace.foresight) workspace.set({ foresight: null });
+    if (control) void previewLoss(workspace, { type: "disconnect", ...endsOf(control) }, control);
+    else if (workspace.preview) workspace.set({ preview: null });
   });
 }
 

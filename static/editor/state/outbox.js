@@ -6,7 +6,7 @@
  */
 
 /** @import {Reply, Server} from "./server.js" */
-/** @import {Operation} from "./types.js" */
+/** @import {Operation} from "../types.js" */
 
 /** @typedef {{id: string, version: number, operation: Operation, label: string, made: number, held?: string}} Entry */
 

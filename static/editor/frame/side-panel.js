@@ -1,9 +1,9 @@
 /** What opens beside the work (guidelines, shortcuts, notes and pins), and the hint that a newcomer sees once. */
 
-import { COMMANDS } from "./commands.js";
-import { byId, make } from "./elements.js";
+import { COMMANDS } from "../actions/commands.js";
+import { byId, make } from "../dom.js";
 
-/** @import {Workspace} from "./workspace.js" */
+/** @import {Workspace} from "../state/workspace.js" */
 
 const PANELS = ["guidelines", "shortcuts", "pins"];
 const HINT_SEEN = "tdag.hint-seen";

@@ -1,11 +1,12 @@
 /** The text: a numbered row for each segment, a mark at each candidate boundary, and time expressions highlighted. */
 
-import { byId, KeyedChildren, make, setAttribute, setText } from "./elements.js";
-import { classes, segmentMarks } from "./marks.js";
+import { badgeDrawer } from "../badges.js";
+import { byId, KeyedChildren, make, setAttribute, setText } from "../dom.js";
+import { classNames, segmentClasses } from "../state/css-classes.js";
 
-/** @import {Annotation} from "./annotation.js" */
-/** @import {Tokens} from "./types.js" */
-/** @import {Workspace} from "./workspace.js" */
+/** @import {Annotation} from "../state/annotation.js" */
+/** @import {Tokens} from "../types.js" */
+/** @import {Workspace} from "../state/workspace.js" */
 
 export class TextPane {
   #list = byId("segments");
@@ -43,13 +44,15 @@ export class TextPane {
     if (annotation !== this.#drawn) this.#drawRows(annotation);
     this.#drawn = annotation;
 
-    const [marksOf, boundaryMarks] = [segmentMarks(this.#workspace), this.#boundaryMarks()];
+    const [classesOf, boundaryClasses] = [segmentClasses(this.#workspace), this.#boundaryClasses()];
+    const drawBadges = badgeDrawer(this.#workspace);
     this.#rows.forEach((row, index) => {
-      setAttribute(row, "class", `segment ${marksOf(index)}`);
+      drawBadges(row.children[4], index);
+      setAttribute(row, "class", `segment ${classesOf(index)}`);
       setAttribute(row, "aria-selected", String(selected.includes(index)));
-      setAttribute(row.children[0], "class", `boundary ${boundaryMarks(annotation.starts[index])}`);
+      setAttribute(row.children[0], "class", `boundary ${boundaryClasses(annotation.starts[index])}`);
     });
-    for (const [offset, mark] of this.#candidates) setAttribute(mark, "class", `candidate ${boundaryMarks(offset)}`);
+    for (const [offset, mark] of this.#candidates) setAttribute(mark, "class", `candidate ${boundaryClasses(offset)}`);
     if (cursor !== null) setAttribute(this.#list, "aria-activedescendant", this.#rows[annotation.segmentAt(cursor)].id);
 
     const asked = question?.offset ?? null;
@@ -60,13 +63,13 @@ export class TextPane {
   }
 
   /** @returns {(offset: number) => string} */
-  #boundaryMarks() {
+  #boundaryClasses() {
     const { annotation, questions, question, outbox } = this.#workspace;
     const pinned = new Set([...annotation.pinnedCuts, ...annotation.state.pins.joins]);
     const doubted = new Set(questions.map(({ offset }) => offset));
     const waiting = new Set(outbox.waiting.map(({ operation }) => operation.offset));
     return (offset) =>
-      classes({
+      classNames({
         pinned: pinned.has(offset),
         doubtful: doubted.has(offset) && !pinned.has(offset),
         waiting: waiting.has(offset),
@@ -129,6 +132,7 @@ export class TextPane {
       make("span", { class: "number" }),
       words,
       make("span", { class: "notes", dir: "auto" }),
+      make("span", { class: "badges" }),
     );
   }
 }

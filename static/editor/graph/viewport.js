@@ -1,6 +1,6 @@
 /** Panning, zooming and fitting the graph. It pans by scrolling, so the wheel, scroll bars and touch work as ever. */
 
-import { byId, closest } from "./elements.js";
+import { byId, closest } from "../dom.js";
 
 const MARGIN = 16;
 const ZOOM_STEP = 1.25;

@@ -1,10 +1,10 @@
 /** Keys. A mode has first claim on one, then the question under review, the selection's commands, and the page. */
 
-import { offered } from "./commands.js";
-import { byId, closest, focusText } from "./elements.js";
+import { availableActions } from "../actions/commands.js";
+import { byId, closest, focusText } from "../dom.js";
 
-/** @import {Review} from "./review.js" */
-/** @import {Workspace} from "./workspace.js" */
+/** @import {Review} from "../review/review.js" */
+/** @import {Workspace} from "../state/workspace.js" */
 
 const TYPING_MS = 700;
 /** @type {Record<string, string>} */
@@ -22,12 +22,12 @@ function nameOf({ key, code, shiftKey, ctrlKey, metaKey }) {
  * @param {Workspace} workspace
  * @param {Review} review
  */
-export function followKeys(workspace, review) {
+export function setUpKeyboard(workspace, review) {
   const moveCursor = cursorKeys(workspace);
 
   const escape = () => {
     if (workspace.mode) workspace.enter(null);
-    else if (workspace.notice || workspace.spotlight) workspace.set({ notice: null, spotlight: null });
+    else if (workspace.notice || workspace.highlight) workspace.set({ notice: null, highlight: null });
     else if (workspace.selection.length) workspace.select([]);
     else if (review.open) review.toggle();
     else byId("close-panel").click();
@@ -38,7 +38,7 @@ export function followKeys(workspace, review) {
     const name = nameOf(event);
     if (name === "Escape") return escape();
     if (workspace.mode && !name.startsWith("Ctrl+") && workspace.mode.press(event)) return true;
-    const actions = [...(workspace.notice?.actions ?? []), ...review.actions, ...offered(workspace)];
+    const actions = [...(workspace.notice?.actions ?? []), ...review.actions, ...availableActions(workspace)];
     const action = actions.find(({ key }) => key === name);
     if (action) {
       workspace.enter(null);

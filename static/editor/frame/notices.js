@@ -1,10 +1,10 @@
 /** The saved mark, and messages: what happened, which edits wait or were not applied, and what to do about it. */
 
-import { button, byId, make, setAttribute, setText } from "./elements.js";
-import { counted } from "./wording.js";
+import { button, byId, make, setAttribute, setText } from "../dom.js";
+import { pluralize } from "../wording.js";
 
-/** @import {Entry} from "./outbox.js" */
-/** @import {Workspace} from "./workspace.js" */
+/** @import {Entry} from "../state/outbox.js" */
+/** @import {Workspace} from "../state/workspace.js" */
 
 const MARKS = {
   saved: "Saved",
@@ -43,7 +43,7 @@ export function showNotices(workspace) {
 function trouble({ outbox, settings }) {
   if (!outbox.trouble) return null;
   const kept = outbox.durable ? "kept in this browser" : "kept only while this tab stays open";
-  const waiting = `${counted(outbox.waiting.length, "edit")} waiting, ${kept}`;
+  const waiting = `${pluralize(outbox.waiting.length, "edit")} waiting, ${kept}`;
   if (outbox.trouble === "offline") {
     return box("warning", `${outbox.troubleMessage} ${waiting} until it is back.`, listed(outbox.waiting));
   }
@@ -70,7 +70,7 @@ function unapplied(workspace) {
 function passing(workspace) {
   if (!workspace.notice) return null;
   const { message, actions = [], warning } = workspace.notice;
-  const dismiss = button({ label: "Dismiss", key: "Esc", run: () => workspace.set({ notice: null, spotlight: null }) });
+  const dismiss = button({ label: "Dismiss", key: "Esc", run: () => workspace.set({ notice: null, highlight: null }) });
   return box(warning ? "error" : "", message, ...actions.map(button), dismiss);
 }
 

@@ -1,10 +1,10 @@
 /** The document retold in time order. */
 
-import { byId, make, setAttribute } from "./elements.js";
-import { segmentMarks } from "./marks.js";
+import { byId, make, setAttribute } from "../dom.js";
+import { segmentClasses } from "../state/css-classes.js";
 
-/** @import {Annotation} from "./annotation.js" */
-/** @import {Workspace} from "./workspace.js" */
+/** @import {Annotation} from "../state/annotation.js" */
+/** @import {Workspace} from "../state/workspace.js" */
 
 export class Timeline {
   #list = byId("timeline");
@@ -40,14 +40,14 @@ export class Timeline {
   #draw() {
     const { annotation } = this.#workspace;
     if (this.#list.hidden) return;
-    if (annotation !== this.#drawn) this.#retell(annotation);
+    if (annotation !== this.#drawn) this.#drawSteps(annotation);
     this.#drawn = annotation;
-    const marksOf = segmentMarks(this.#workspace);
-    this.#passages.forEach((passage, index) => setAttribute(passage, "class", `passage ${marksOf(index)}`));
+    const classesOf = segmentClasses(this.#workspace);
+    this.#passages.forEach((passage, index) => setAttribute(passage, "class", `passage ${classesOf(index)}`));
   }
 
   /** @param {Annotation} annotation */
-  #retell(annotation) {
+  #drawSteps(annotation) {
     this.#passages = annotation.starts.map((start, index) => {
       const words = make("span", { dir: "auto" }, annotation.words(index));
       return make("p", { "data-start": start }, make("span", { class: "number" }, String(index + 1)), words);
@@ -61,7 +61,7 @@ export class Timeline {
     const steps = annotation.size === 1 ? [[0]] : annotation.state.steps;
     this.#list.replaceChildren(
       ...steps.map((segments) => step(segments, segments.length > 1 ? "In no known order" : "")),
-      ...(annotation.loose.length ? [step(annotation.loose, "Not yet placed in time")] : []),
+      ...(annotation.isolated.length ? [step(annotation.isolated, "Not yet placed in time")] : []),
     );
   }
 }

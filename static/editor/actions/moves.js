@@ -1,9 +1,9 @@
 /** The ways to put segments in their place, whether they are dragged there or their target is picked by key. */
 
-import { counted, numbers, whereabouts } from "./wording.js";
+import { pluralize, formatNumbers, describePosition } from "../wording.js";
 
-/** @import {Mode, Operation, Preview} from "./types.js" */
-/** @import {Workspace} from "./workspace.js" */
+/** @import {Mode, Operation, Preview} from "../types.js" */
+/** @import {Workspace} from "../state/workspace.js" */
 
 /** @typedef {"after" | "before" | "same_time" | "background" | "between" | "edge" | "unordered"} Placement */
 
@@ -19,7 +19,7 @@ const LABELS = {
 };
 
 /** @param {Operation[]} operations */
-export function asOne(operations) {
+export function groupOperations(operations) {
   return operations.length === 1 ? operations[0] : { type: "group", operations };
 }
 
@@ -29,7 +29,7 @@ export function asOne(operations) {
  * @param {Placement} placement
  * @param {number[]} anchors
  */
-export function placing({ annotation }, moved, placement, anchors) {
+export function placementEdit({ annotation }, moved, placement, anchors) {
   if (anchors.length === 2 && annotation.precedes(anchors[1], anchors[0])) anchors = [anchors[1], anchors[0]];
   const segments = moved.map((index) => annotation.starts[index]);
   const [anchor, until] = anchors.map((index) => annotation.starts[index]);
@@ -39,7 +39,7 @@ export function placing({ annotation }, moved, placement, anchors) {
   if (placement === "unordered") {
     operations = segments.map((segment) => ({ type: "relate", segment, other: anchor, relation: "null" }));
   }
-  return { operation: asOne(operations), label: labelOf(placement, moved, anchors) };
+  return { operation: groupOperations(operations), label: labelOf(placement, moved, anchors) };
 }
 
 /**
@@ -49,7 +49,7 @@ export function placing({ annotation }, moved, placement, anchors) {
  */
 function labelOf(placement, moved, anchors) {
   const [anchor = "…", until = "…"] = anchors.map((index) => String(index + 1));
-  return LABELS[placement](numbers(moved), anchor, until);
+  return LABELS[placement](formatNumbers(moved), anchor, until);
 }
 
 /**
@@ -59,7 +59,7 @@ function labelOf(placement, moved, anchors) {
  * @param {number[]} anchors
  */
 export function place(workspace, moved, placement, anchors) {
-  const { operation, label } = placing(workspace, moved, placement, anchors);
+  const { operation, label } = placementEdit(workspace, moved, placement, anchors);
   workspace.edit(operation, label);
   if (placement === "background") workspace.set({ backgroundAnchor: workspace.annotation.starts[anchors[0]] });
 }
@@ -70,17 +70,17 @@ export function place(workspace, moved, placement, anchors) {
  * @param {number[]} moved
  * @param {Operation} operation
  */
-export async function outcome({ server }, moved, operation) {
+export async function describeOutcome({ server }, moved, operation) {
   const { ok, status, data, message } = await server.post("preview", { operation });
   if (!ok) return status === 422 ? message : "";
   const { edges, gained, lost } = /** @type {Preview} */ (data);
   if (!gained.pairs && !lost.pairs) return "The order would stay as it is.";
-  const subject = moved.length === 1 ? numbers(moved) : "the group";
+  const subject = moved.length === 1 ? formatNumbers(moved) : "the group";
   const changes = [
-    gained.pairs && `${counted(gained.pairs, "ordering")} gained`,
-    lost.pairs && `${counted(lost.pairs, "ordering")} lost`,
+    gained.pairs && `${pluralize(gained.pairs, "ordering")} gained`,
+    lost.pairs && `${pluralize(lost.pairs, "ordering")} lost`,
   ];
-  return `Then ${subject} ${whereabouts(moved, edges)}: ${changes.filter(Boolean).join(", ")}.`;
+  return `Then ${subject} ${describePosition(moved, edges)}: ${changes.filter(Boolean).join(", ")}.`;
 }
 
 /**
@@ -89,16 +89,16 @@ export async function outcome({ server }, moved, operation) {
  * @param {Operation} operation
  * @param {Element} control
  */
-export async function foreseeLoss(workspace, operation, control) {
+export async function previewLoss(workspace, operation, control) {
   const { annotation } = workspace;
   const { ok, data } = await workspace.server.post("preview", { operation });
   if (!ok || annotation !== workspace.annotation || !control.matches(":hover, :focus")) return;
   const { pairs, earlier, later } = /** @type {Preview} */ (data).lost;
-  const message = `This would lose ${counted(pairs, "ordering")}: ${numbers(earlier)} before ${numbers(later)}.`;
+  const message = `This would lose ${pluralize(pairs, "ordering")}: ${formatNumbers(earlier)} before ${formatNumbers(later)}.`;
   const edge = /** @type {[number, number]} */ (
     [operation.earlier, operation.later].map((start) => annotation.segmentAt(Number(start)))
   );
-  workspace.set({ foresight: { tone: "lost", segments: [...earlier, ...later], edges: [edge], message } });
+  workspace.set({ preview: { tone: "lost", segments: [...earlier, ...later], edges: [edge], message } });
 }
 
 /**

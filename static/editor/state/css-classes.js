@@ -1,12 +1,12 @@
 /** The classes that a segment or an edge wears. The text, the graph and the timeline share them, and so stay linked. */
 
-import { stepsOf } from "./annotation.js";
+import { edgesAlong } from "./annotation.js";
 
-/** @import {Pair} from "./types.js" */
+/** @import {Pair} from "../types.js" */
 /** @import {Workspace} from "./workspace.js" */
 
 /** @param {Record<string, unknown>} flags */
-export function classes(flags) {
+export function classNames(flags) {
   return Object.keys(flags)
     .filter((name) => flags[name])
     .join(" ");
@@ -16,12 +16,12 @@ export function classes(flags) {
  * @param {Workspace} workspace
  * @returns {(index: number) => string}
  */
-export function segmentMarks(workspace) {
+export function segmentClasses(workspace) {
   const { annotation, selected, cursor, hovered, target, question } = workspace;
-  const spotlight = workspace.foresight ?? workspace.spotlight;
+  const highlight = workspace.preview ?? workspace.highlight;
   const ordered = workspace.settings.layers !== "segments";
-  const [chosen, lit, onPath] = [new Set(selected), new Set(spotlight?.segments), new Set(selectedPath(workspace))];
-  const loose = new Set(ordered ? annotation.loose : []);
+  const [chosen, lit, onPath] = [new Set(selected), new Set(highlight?.segments), new Set(selectedPath(workspace))];
+  const isolated = new Set(ordered ? annotation.isolated : []);
   const atCursor = cursor !== null && selected.length ? annotation.segmentAt(cursor) : null;
   const unsent = workspace.outbox.trouble ? workspace.outbox.waiting : [];
   const waiting = new Set(
@@ -35,18 +35,19 @@ export function segmentMarks(workspace) {
     if (annotation.precedes(index, only)) return "earlier";
     return annotation.precedes(only, index) ? "later" : "unordered";
   };
+  const added = workspace.decorations.classes.map((prepare) => prepare());
   return (index) =>
-    `${relation(index)} ${classes({
+    `${relation(index)} ${added.map((classesOf) => classesOf(index)).join(" ")} ${classNames({
       selected: chosen.has(index),
       cursor: index === atCursor,
       hovered: index === hovered,
       target: index === target,
       "on-path": onPath.has(index),
       asked: question?.segments.includes(annotation.starts[index]),
-      loose: loose.has(index),
+      isolated: isolated.has(index),
       pinned: annotation.pinnedSegments.has(annotation.starts[index]),
       waiting: waiting.has(annotation.starts[index]),
-      [spotlight?.tone ?? "lit"]: lit.has(index),
+      [highlight?.tone ?? "lit"]: lit.has(index),
     })}`;
 }
 
@@ -54,19 +55,19 @@ export function segmentMarks(workspace) {
  * @param {Workspace} workspace
  * @returns {(edge: Pair) => string}
  */
-export function edgeMarks(workspace) {
+export function edgeClasses(workspace) {
   const { annotation } = workspace;
-  const spotlight = workspace.foresight ?? workspace.spotlight;
+  const highlight = workspace.preview ?? workspace.highlight;
   const path = selectedPath(workspace);
-  const [lit, onPath] = [new Set(spotlight?.edges.map(String)), new Set(stepsOf(path).map(String))];
+  const [lit, onPath] = [new Set(highlight?.edges.map(String)), new Set(edgesAlong(path).map(String))];
   const doubted = new Set(workspace.questions.flatMap(({ segments: [a, b] }) => [`${a}-${b}`, `${b}-${a}`]));
   return (edge) =>
-    classes({
+    classNames({
       pinned: annotation.isPinned(edge),
       doubtful: doubted.has(annotation.edgeKey(edge)) && !annotation.isPinned(edge),
       "on-path": onPath.has(String(edge)),
       selected: path.length === 2 && onPath.has(String(edge)),
-      [spotlight?.tone ?? "lit"]: lit.has(String(edge)),
+      [highlight?.tone ?? "lit"]: lit.has(String(edge)),
     });
 }
 

@@ -1,6 +1,6 @@
 /** Requests to the site. None throws: a server that cannot be reached answers with status 0. */
 
-/** @import {Settings} from "./types.js" */
+/** @import {Settings} from "../types.js" */
 
 /** @typedef {{ok: boolean, status: number, data: any, message: string}} Reply */
 

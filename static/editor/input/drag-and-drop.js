@@ -1,11 +1,11 @@
 /** Dragging segments, from the text or the graph. Pads round the segment under the pointer offer each placement. */
 
-import { byId, closest, focusText, setText } from "./elements.js";
-import { outcome, place, placing } from "./placing.js";
-import { numbers } from "./wording.js";
+import { byId, closest, focusText, setText } from "../dom.js";
+import { describeOutcome, place, placementEdit } from "../actions/moves.js";
+import { formatNumbers } from "../wording.js";
 
-/** @import {Placement} from "./placing.js" */
-/** @import {Workspace} from "./workspace.js" */
+/** @import {Placement} from "../actions/moves.js" */
+/** @import {Workspace} from "../state/workspace.js" */
 
 const DRAG_PIXELS = 6;
 const SIDE_PAD_WIDTH = 80;
@@ -13,7 +13,7 @@ const SCROLL_ZONE = 36;
 const PREVIEW_DELAY_MS = 90;
 
 /** @param {Workspace} workspace */
-export function allowDragging(workspace) {
+export function setUpDragAndDrop(workspace) {
   byId("panes").addEventListener("pointerdown", (down) => {
     const source = closest(down.target, "[data-start]");
     if (!source || down.button || !workspace.canOrder || workspace.mode) return;
@@ -76,7 +76,7 @@ class Drag {
     focusText();
     document.body.classList.add("dragging");
     this.#tip.hidden = false;
-    this.#say(`Drop ${numbers(this.#moved)} on a segment or an edge`);
+    this.#say(`Drop ${formatNumbers(this.#moved)} on a segment or an edge`);
     this.#aim();
     this.#scrollAtEdges();
   }
@@ -128,11 +128,11 @@ class Drag {
     this.#lit?.removeAttribute("data-aimed");
     this.#lit = control;
     control?.setAttribute("data-aimed", "");
-    if (!drop) return this.#say(`Drop ${numbers(this.#moved)} on a segment or an edge`);
-    const { operation, label } = placing(this.#workspace, this.#moved, drop.placement, drop.anchors);
+    if (!drop) return this.#say(`Drop ${formatNumbers(this.#moved)} on a segment or an edge`);
+    const { operation, label } = placementEdit(this.#workspace, this.#moved, drop.placement, drop.anchors);
     this.#say(label);
     setTimeout(async () => {
-      const result = this.#drop === drop ? await outcome(this.#workspace, this.#moved, operation) : "";
+      const result = this.#drop === drop ? await describeOutcome(this.#workspace, this.#moved, operation) : "";
       if (this.#drop === drop) this.#say(label, result);
     }, PREVIEW_DELAY_MS);
   }

@@ -1,12 +1,13 @@
 /** The graph, where the server's layout puts it. Nodes are kept between drawings, so they glide. */
 
-import { byId, KeyedChildren, make, makeSvg, setAttribute, setText } from "./elements.js";
-import { edgeMarks, segmentMarks } from "./marks.js";
+import { badgeDrawer } from "../badges.js";
+import { byId, KeyedChildren, make, makeSvg, setAttribute, setText } from "../dom.js";
+import { edgeClasses, segmentClasses } from "../state/css-classes.js";
 import { Viewport } from "./viewport.js";
 
-/** @import {Annotation} from "./annotation.js" */
-/** @import {Pair} from "./types.js" */
-/** @import {Workspace} from "./workspace.js" */
+/** @import {Annotation} from "../state/annotation.js" */
+/** @import {Pair} from "../types.js" */
+/** @import {Workspace} from "../state/workspace.js" */
 
 const OPENING_TOKENS = 24;
 const FADE_MS = 200;
@@ -53,8 +54,10 @@ export class GraphPane {
     const { annotation } = this.#workspace;
     if (annotation !== this.#drawn) this.#place(annotation);
     this.#drawn = annotation;
-    const [ofSegment, ofEdge] = [segmentMarks(this.#workspace), edgeMarks(this.#workspace)];
+    const [ofSegment, ofEdge] = [segmentClasses(this.#workspace), edgeClasses(this.#workspace)];
     this.#nodes.forEach((node, index) => setAttribute(node, "class", `node ${ofSegment(index)}`));
+    const drawBadges = badgeDrawer(this.#workspace);
+    this.#nodes.forEach((node, index) => drawBadges(node.children[2], index));
     this.#edges.forEach((edge, index) => setAttribute(edge, "class", `edge ${ofEdge(annotation.state.edges[index])}`));
   }
 
@@ -81,7 +84,11 @@ export class GraphPane {
   #placeNodes(annotation) {
     const { nodes, node_width: width, node_height: height } = this.#layout;
     this.#nodes = this.#nodeList.update(annotation.starts.map(String), (index) => {
-      const parts = [make("span", { class: "number" }), make("span", { class: "first-words", dir: "auto" })];
+      const parts = [
+        make("span", { class: "number" }),
+        make("span", { class: "first-words", dir: "auto" }),
+        make("span", { class: "badges" }),
+      ];
       return make("div", { "data-start": annotation.starts[index] }, ...parts);
     });
     this.#nodes.forEach((node, index) => {
