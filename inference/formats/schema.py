@@ -52,6 +52,8 @@ class PinsRecord(Struct):
     pairs: list[tuple[Offset, Offset, Relation]] = []
     times: list[tuple[Offset, IsoTime | None]] = []
     central: Offset | None = None
+    placed: Annotated[list[Offset], Meta(description="The segments that the annotator put in their place.")] = []
+    checked: Annotated[Offset, Meta(description="The last character that was read and accepted.")] | None = None
 
 
 class NoteRecord(Struct):

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 from enum import StrEnum
 from functools import reduce
-from itertools import pairwise
+from itertools import pairwise, product
 from typing import Any, TypeVar
 
 from inference.errors import CycleError, InputError
@@ -126,7 +126,33 @@ def _move(draft: Draft, fields: _Fields) -> Draft:
     if placement == edits.Placement.BETWEEN:
         anchors.append(fields.segment("until"))
     stated = [(segment, anchor) for segment in moved for anchor in anchors]
-    return _state(draft, edits.move(draft.annotation, moved, placement, *anchors), stated)
+    return _placed(_state(draft, edits.move(draft.annotation, moved, placement, *anchors), stated), moved)
+
+
+def _place(draft: Draft, fields: _Fields) -> Draft:
+    """Put `segments` after all of `after` and before all of `before`, stating how they stand to `others`."""
+    moved = fields.segments()
+    earlier, later = fields.segments("after", at_least=0), fields.segments("before", at_least=0)
+    others = fields.segments("others")
+    if not set(moved).isdisjoint([*earlier, *later, *others]):
+        raise InputError("A segment cannot be placed relative to itself.")
+    try:
+        annotation = edits.place(draft.annotation, moved, earlier, later)
+    except CycleError:
+        raise InputError('No segment of "before" may precede one of "after".') from None
+    return _placed(_state(draft, annotation, product(moved, others)), moved)
+
+
+def _placed(draft: Draft, segments: Iterable[int]) -> Draft:
+    starts = frozenset(draft.annotation.segments[index].start for index in segments)
+    return replace(draft, pins=draft.pins | Pins(placed=starts))
+
+
+def _check(draft: Draft, fields: _Fields) -> Draft:
+    """Mark the text as checked down to the end of `segment`, or with none given, as not checked."""
+    given = fields.operation.get("segment") is not None
+    last = draft.annotation.segments[fields.segment("segment")].end - 1 if given else None
+    return replace(draft, pins=replace(draft.pins, checked=last))
 
 
 def _chain(draft: Draft, fields: _Fields) -> Draft:
@@ -152,7 +178,7 @@ def _release(draft: Draft, fields: _Fields) -> Draft:
     if "segments" in fields.operation:
         starts = {draft.annotation.segments[index].start for index in fields.segments()}
         named = (pin for pin in draft.pins.pairs if len(starts & {pin.first, pin.second}) == min(len(starts), 2))
-        return replace(draft, pins=draft.pins - Pins(pairs=frozenset(named)))
+        return replace(draft, pins=(draft.pins - Pins(pairs=frozenset(named))).true_of(draft.annotation))
     return replace(draft, pins=Pins())
 
 
@@ -190,8 +216,10 @@ OPERATIONS: dict[str, Callable[[Draft, _Fields], Draft]] = {
     "unorder": _on_edge(edits.unorder),
     "relate": _relate,
     "move": _move,
+    "place": _place,
     "chain": _chain,
     "settle": _settle,
+    "check": _check,
     "release": _release,
     "note": _note,
     "group": _group,

@@ -7,7 +7,6 @@ from itertools import zip_longest
 
 from inference.corpus import Document, Labelling
 from inference.graph.annotation import Annotation
-from inference.graph.pins import PairPin, Pins
 
 _STRAIGHT = str.maketrans("‘’‚“”„", "'''\"\"\"")
 
@@ -40,8 +39,7 @@ def retyped(document: Document, text: str) -> Document:
     def moved(labelling: Labelling) -> Labelling:
         annotation, pins = labelling.annotation, labelling.pins
         annotation = Annotation.from_cuts(text, map(move, annotation.cuts), annotation.edges)
-        pairs = frozenset(PairPin(move(pin.first), move(pin.second), pin.relation) for pin in pins.pairs)
-        pins = Pins(frozenset(map(move, pins.cuts)), frozenset(map(move, pins.joins)), pairs)
+        pins = pins.with_offsets(move)
         notes = tuple(note._replace(offset=move(note.offset)) for note in labelling.notes)
         return replace(labelling, annotation=annotation, pins=pins.true_of(annotation), notes=notes)
 
