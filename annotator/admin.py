@@ -15,8 +15,10 @@ from django.shortcuts import redirect
 from django.urls import reverse, reverse_lazy
 from django.utils.decorators import method_decorator
 
+from annotator.core import access
 from annotator.models import Annotation, Document, Edit, Kind, Membership, Project, Role, Token, User
-from annotator.services import access, documents, members, projects, work
+from annotator.projects import documents, members, projects
+from annotator.workflow import lifecycle
 from inference.errors import InputError
 
 # What a deletion takes with it: rows, counts, permissions that are lacking, and rows that forbid it.
@@ -187,14 +189,14 @@ class AnnotationAdmin(WorkTable):
         return not is_kept and super().has_delete_permission(request, obj)
 
     def delete_model(self, request: HttpRequest, obj: Annotation) -> None:
-        work.delete(annotation=obj)
+        lifecycle.delete(annotation=obj)
 
     @admin.action(description="Reopen selected annotations")
     def reopen(self, request: HttpRequest, queryset: QuerySet[Annotation]) -> None:
         reopened = 0
         for annotation in queryset.filter(status__in=[Annotation.Status.SUBMITTED, Annotation.Status.SKIPPED]):
             try:
-                work.reopen(annotation=annotation, user=access.signed_in(request.user))
+                lifecycle.reopen(annotation=annotation, user=access.signed_in(request.user))
                 reopened += 1
             except (InputError, PermissionDenied) as error:
                 self.message_user(request, f"{annotation}: {error}", messages.ERROR)

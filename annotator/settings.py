@@ -23,20 +23,20 @@ INSTALLED_APPS = [
     "rest_framework",
 ]
 MIDDLEWARE = [
-    "annotator.middleware.protective_headers",
-    "annotator.middleware.explain_wrong_address",
+    "annotator.core.middleware.protective_headers",
+    "annotator.core.middleware.explain_wrong_address",
     "django.middleware.security.SecurityMiddleware",
-    "annotator.middleware.refuse_oversize",
-    "annotator.middleware.CompressText",
+    "annotator.core.middleware.refuse_oversize",
+    "annotator.core.middleware.CompressText",
     "whitenoise.middleware.WhiteNoiseMiddleware",
-    "django.contrib.sessions.middleware.SessionMiddleware",
+    "annotator.accounts.sessions.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.auth.middleware.LoginRequiredMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
-    "annotator.views.errors.InputErrorMiddleware",
+    "annotator.core.refusals.InputErrorMiddleware",
 ]
 ROOT_URLCONF = "annotator.urls"
 TEMPLATES = [
@@ -78,7 +78,10 @@ if TDAG_URL and TDAG_URL.scheme == "https":
     # HSTS for subdomains and the preload list would bind an institution's other sites. That is for it to choose.
     SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
 SESSION_COOKIE_PATH = CSRF_COOKIE_PATH = f"{FORCE_SCRIPT_NAME or ''}/"
-CSRF_FAILURE_VIEW = "annotator.views.faults.csrf_failure"
+# Cookies are shared by all ports of a host, so Django's default names would clash with another Django site's.
+SESSION_COOKIE_NAME, CSRF_COOKIE_NAME = "tdag_session", "tdag_csrf"
+MESSAGE_STORAGE = "django.contrib.messages.storage.session.SessionStorage"  # Its cookie's name cannot be set.
+CSRF_FAILURE_VIEW = "annotator.core.fault_pages.csrf_failure"
 
 STATIC_URL = f"{FORCE_SCRIPT_NAME or ''}/static/"
 STATICFILES_DIRS = [paths.STATIC]
@@ -88,7 +91,7 @@ WHITENOISE_ALLOW_ALL_ORIGINS = False
 # Accounts
 
 AUTH_USER_MODEL = "annotator.User"
-AUTHENTICATION_BACKENDS = ["annotator.services.throttling.ThrottledBackend"]
+AUTHENTICATION_BACKENDS = ["annotator.backends.PasswordBackend"]
 LOGIN_URL = "sign-in"
 LOGIN_REDIRECT_URL = "home"
 AUTH_PASSWORD_VALIDATORS = [
@@ -102,15 +105,15 @@ AUTH_PASSWORD_VALIDATORS = [
 
 REST_FRAMEWORK = {
     "DEFAULT_AUTHENTICATION_CLASSES": [
-        "annotator.api.authentication.TokenAuthentication",
+        "annotator.accounts.authentication.TokenAuthentication",
         "rest_framework.authentication.SessionAuthentication",
     ],
-    "DEFAULT_PERMISSION_CLASSES": ["annotator.api.permissions.IsSignedInAsExpected"],
+    "DEFAULT_PERMISSION_CLASSES": ["annotator.core.api.permissions.IsSignedInAsExpected"],
     "DEFAULT_PARSER_CLASSES": ["rest_framework.parsers.JSONParser"],
     "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
-    "DEFAULT_PAGINATION_CLASS": "annotator.api.paging.Paging",
-    "DEFAULT_SCHEMA_CLASS": "annotator.api.openapi.Schema",
-    "EXCEPTION_HANDLER": "annotator.api.errors.describe",
+    "DEFAULT_PAGINATION_CLASS": "annotator.core.api.paging.Paging",
+    "DEFAULT_SCHEMA_CLASS": "annotator.core.api.openapi.Schema",
+    "EXCEPTION_HANDLER": "annotator.core.api.errors.describe",
     "URL_FORMAT_OVERRIDE": None,  # `?format=` names a corpus format here.
     "TEST_REQUEST_DEFAULT_FORMAT": "json",
 }
@@ -126,7 +129,7 @@ SPECTACULAR_SETTINGS = {
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"discreet": {"()": "annotator.logs.DiscreetFormatter"}},
+    "formatters": {"discreet": {"()": "annotator.core.logs.DiscreetFormatter"}},
     "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "discreet"}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
     "loggers": {"django": {"level": "ERROR"}},

@@ -1,35 +1,50 @@
-"""Every route. Each area lists its own beside its views."""
+"""Every route. Each feature lists its own beside its views."""
 
 from django.urls import URLResolver, include, path
 
 from annotator import admin
 
-AREAS = [
-    "accounts",
-    "projects",
-    "members",
-    "documents",
-    "work",
-    "editor",
-    "importing",
-    "exporting",
-    "agreement",
-    "adjudication",
-    "learning",
-    "jobs",
-    "reference",
+API = [
+    "accounts.api",
+    "projects.api.projects",
+    "projects.api.members",
+    "projects.api.documents",
+    "workflow.api.work",
+    "workflow.api.adjudication",
+    "editor.api",
+    "transfer.api.importing",
+    "transfer.api.exporting",
+    "agreement.api",
+    "learning.api",
+    "jobs.api",
+    "core.api.schema",
+]
+PAGES = [
+    "accounts.views",
+    "projects.views.projects",
+    "projects.views.members",
+    "projects.views.documents",
+    "workflow.views",
+    "editor.views",
+    "transfer.views.importing",
+    "transfer.views.exporting",
+    "agreement.views.report",
+    "agreement.views.compare",
+    "learning.views",
+    "jobs.views",
+    "ops.views",
+    "core.api.reference",
 ]
 
 
-def _routes(package: str) -> list[URLResolver]:
-    return [path("", include(f"annotator.{package}.{area}")) for area in AREAS]
+def _routes(modules: list[str]) -> list[URLResolver]:
+    return [path("", include(f"annotator.{module}")) for module in modules]
 
 
 urlpatterns = [
-    path("api/v1/", include((_routes("api"), "api"))),
-    *_routes("views"),
-    path("", include("annotator.views.health")),
+    path("api/v1/", include((_routes(API), "api"))),
+    *_routes(PAGES),
     path("admin/", admin.site.urls),
 ]
-handler400 = "annotator.views.faults.bad_request"
-handler500 = "annotator.views.faults.server_error"
+handler400 = "annotator.core.fault_pages.bad_request"
+handler500 = "annotator.core.fault_pages.server_error"

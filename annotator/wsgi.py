@@ -10,7 +10,7 @@ from django.db import connection
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "annotator.settings")
 _site = get_wsgi_application()
 
-from annotator.services import database  # noqa: E402  (Models can be imported only now.)
+from annotator.ops import database  # noqa: E402  (Models can be imported only now.)
 
 database.share_secret()
 connection.close()  # A server may fork next.

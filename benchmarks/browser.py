@@ -55,7 +55,7 @@ def joined(annotations: list[Annotation], size: int) -> dict[str, Any]:
 
 def open_cold(browser: Browser, url: str, session: str) -> Page:
     context = browser.new_context(viewport={"width": 1280, "height": 720})
-    context.add_cookies([{"name": "sessionid", "value": session, "url": url.partition("/annotations")[0]}])
+    context.add_cookies([{"name": "tdag_session", "value": session, "url": url.partition("/annotations")[0]}])
     context.add_init_script(STOPWATCH)
     page = context.new_page()
     page.goto(url)

@@ -17,7 +17,7 @@ from django.test import Client
 from annotator.models import User
 client = Client()
 client.force_login(User.objects.create_superuser("manager"))
-print(client.cookies["sessionid"].value)
+print(client.cookies["tdag_session"].value)
 """
 
 

@@ -2,8 +2,9 @@
 
 from dataclasses import dataclass
 
+from annotator.corpus import progress
 from annotator.models import Annotation, Document, Project, Role, User
-from annotator.services import progress, projects
+from annotator.projects import projects
 from inference.graph.annotation import Annotation as Graph
 from inference.graph.draft import Draft
 

@@ -28,6 +28,6 @@ def signed_in(db):
 
 @pytest.fixture
 def run_jobs(db):
-    from annotator.services import jobs
+    from annotator import jobs
 
     return jobs.run_queued

@@ -11,20 +11,14 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.db import connection, transaction
 from django.urls import URLResolver, get_resolver, reverse
 
+from annotator import jobs
+from annotator.accounts import people, tokens
+from annotator.editor import editing
+from annotator.learning import registry, training
 from annotator.models import Annotation, Document, Edit, Job, Project, Role, User
-from annotator.services import (
-    adjudication,
-    editing,
-    exporting,
-    jobs,
-    people,
-    projects,
-    tokens,
-    training,
-    uploads,
-    versions,
-    work,
-)
+from annotator.projects import projects
+from annotator.transfer import exporting, uploads
+from annotator.workflow import adjudication, lifecycle
 from tests.cast import PASSWORD, TEXT, annotate
 from tests.diaries import add_diaries, finish_diaries
 
@@ -91,7 +85,7 @@ def make_scene():
     export = exporting.start(project=project, user=manager, choice=exporting.Choice())
     jobs.run_queued()
     project.refresh_from_db()
-    versions.use(project=project, version=None)
+    registry.use(project=project, version=None)
 
     drafted, compared, adjudicated, skipped = (
         project.documents.create(external_id=f"{name} {MARKUP}", text=f"{TEXT} {MARKUP}", meta={MARKUP: MARKUP})
@@ -102,10 +96,10 @@ def make_scene():
         origin = {"model_name": MARKUP, "proposal": MARKUP, "assisted": True}
         noted = annotate(document, ann, [9, 28], [(1, 0), (0, 2)], status="draft", **origin)
         editing.apply_edit(annotation=noted, user=ann, key="note", version=0, operation=note)
-        work.submit(annotation=noted, version=1)
+        lifecycle.submit(annotation=noted, version=1)
         annotate(document, cast["bob"], [9, 28, 56], [(0, 1), (1, 2), (2, 3)], **origin)
-    work.assign(document=skipped, name=cast["bob"].username)
-    work.skip(annotation=work.start(document=skipped, user=ann), user=ann, reason=MARKUP)
+    lifecycle.assign(document=skipped, name=cast["bob"].username)
+    lifecycle.skip(annotation=lifecycle.start(document=skipped, user=ann), user=ann, reason=MARKUP)
     draft = annotate(drafted, ann, status="draft", assisted=True)
     editing.apply_edit(annotation=draft, user=ann, key="note", version=0, operation=note)
     add_diaries(project, [4])

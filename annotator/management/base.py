@@ -6,7 +6,7 @@ from typing import Any
 from django.core.management import BaseCommand, CommandError
 from django.db import DatabaseError
 
-from annotator.services import faults
+from annotator.core import faults
 from inference.errors import InputError
 
 
@@ -46,6 +46,6 @@ class DatabaseCommand(Command):
     """A command that first creates the database, or brings it up to date."""
 
     def prepare(self) -> None:
-        from annotator.services import database
+        from annotator.ops import database
 
         database.prepare()

@@ -9,7 +9,7 @@ from annotator.models.learning import ModelFile, Proposal, Split, TrainedModel
 from annotator.models.people import Link, Token, User
 from annotator.models.projects import Membership, Project, Proposals, Protocol, QueueOrder, Role
 from annotator.models.site import SharedSecret, SignInAttempt
-from annotator.models.uploads import Chunk, Parcel
+from annotator.models.stored_files import Chunk, StoredFiles
 
 __all__ = [
     "AgreementCounts",
@@ -22,7 +22,6 @@ __all__ = [
     "Link",
     "Membership",
     "ModelFile",
-    "Parcel",
     "Project",
     "Proposal",
     "Proposals",
@@ -32,6 +31,7 @@ __all__ = [
     "SharedSecret",
     "SignInAttempt",
     "Split",
+    "StoredFiles",
     "Token",
     "TrainedModel",
     "User",

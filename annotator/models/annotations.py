@@ -9,6 +9,7 @@ from annotator.models.documents import Document
 from annotator.models.people import User
 from annotator.models.projects import Project
 from inference import corpus
+from inference.graph.annotation import Annotation as Graph
 from inference.graph.draft import Draft
 
 
@@ -84,6 +85,11 @@ class Annotation(models.Model):
         if self.snapshot is None:
             raise ValueError("this annotation has not been begun")
         return Draft.from_snapshot(self.document.text, self.snapshot)
+
+    @property
+    def graph(self) -> Graph:
+        """The segments and their order, without pins and notes."""
+        return self.draft.annotation
 
     @property
     def origin(self) -> corpus.Origin:

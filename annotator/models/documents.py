@@ -21,7 +21,7 @@ class Document(models.Model):
     double_draw = models.PositiveSmallIntegerField(default=draw_percentile)
     control_draw = models.PositiveSmallIntegerField(default=draw_percentile)
     uncertainty = models.FloatField(null=True, blank=True)
-    # Kept by services.progress.recount, so that queues and lists need not read annotations.
+    # Kept by corpus.progress.recount, so that queues and lists need not read annotations.
     taken = models.PositiveIntegerField(default=0)
     submitted = models.PositiveIntegerField(default=0)
     settled = models.BooleanField(default=False)

@@ -17,7 +17,7 @@ class Job(models.Model):
         settings.AUTH_USER_MODEL, on_delete=models.SET_NULL, null=True, blank=True, related_name="+"
     )
     title = models.TextField()
-    function = models.CharField(max_length=200, help_text="Dotted path of the function that does the work.")
+    function = models.CharField(max_length=200, help_text="Its name in jobs.registry.JOBS.")
     arguments = models.JSONField(default=dict)
     status = models.CharField(max_length=10, choices=Status, default=Status.QUEUED, db_index=True)
     background = models.BooleanField(default=False, help_text="Waits for jobs that a person is waiting on.")

@@ -44,7 +44,7 @@ class ModelFile(models.Model):
 
 
 class Split(models.Model):
-    """The side of the split that a text fell on. It goes by the text, so a copy or a second import falls alike."""
+    """Whether a text is for training or held out. It goes by the text, so a copy or a second import goes with it."""
 
     project = models.ForeignKey("Project", models.CASCADE, related_name="+")
     fingerprint = models.CharField(max_length=64)

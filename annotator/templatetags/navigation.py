@@ -5,8 +5,8 @@ from typing import Any, NamedTuple
 from django import template
 from django.urls import reverse
 
+from annotator.core import access
 from annotator.models import Project, Role
-from annotator.services import access
 
 register = template.Library()
 

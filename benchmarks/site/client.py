@@ -27,7 +27,7 @@ class Client:
         self.headers = {
             "Accept-Encoding": "gzip",
             "Content-Type": "application/json",
-            "Cookie": f"csrftoken={CSRF_TOKEN}; sessionid={session}",
+            "Cookie": f"tdag_csrf={CSRF_TOKEN}; tdag_session={session}",
             "X-CSRFToken": CSRF_TOKEN,
         }
 

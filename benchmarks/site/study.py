@@ -23,12 +23,12 @@ def _sign_everyone_in() -> dict[str, Any]:
     from django.test import Client
 
     from annotator.models import Membership, Project, User
-    from annotator.services import database
+    from annotator.ops import database
 
     def session(user: User) -> str:
         client = Client()
         client.force_login(user)
-        return client.cookies["sessionid"].value
+        return client.cookies["tdag_session"].value
 
     database.prepare()
     project = Project.objects.get(name=PROJECT)

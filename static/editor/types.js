@@ -1,4 +1,4 @@
-/** The shapes that the server sends and takes; annotator/api/editor/serializers.py describes each field. */
+/** The shapes that the server sends and takes; annotator/editor/serializers.py describes each field. */
 
 /** @typedef {{type: string} & Record<string, unknown>} Operation */
 /** @typedef {[number, number]} Pair */

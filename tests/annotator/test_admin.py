@@ -6,8 +6,10 @@ from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 
 from annotator import admin
+from annotator.editor import editing
 from annotator.models import Annotation, Document, Edit, Kind, Membership, Project, User
-from annotator.services import editing, projects, work
+from annotator.projects import projects
+from annotator.workflow import lifecycle
 from tests.cast import PASSWORD, TEXT, annotate
 from tests.diaries import finish_diaries
 
@@ -103,7 +105,7 @@ def test_reopening_and_deleting_keep_the_counters_right(cast, staff):
 
 def test_settled_segments_cannot_be_taken_from_under_those_who_order_them(cast, staff):
     gold = annotate(cast.document, cast.adjudicator, kind=Kind.GOLD, layers="segments")
-    work.assign(document=cast.document, name="ann")
+    lifecycle.assign(document=cast.document, name="ann")
     assert staff.post(url(Annotation, "delete", gold), SURE).status_code == 403
     page = staff.post(url(Annotation, "changelist"), {"action": "reopen", "_selected_action": gold.pk}, follow=True)
     assert "These segments cannot change" in page.text

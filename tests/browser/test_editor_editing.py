@@ -5,7 +5,7 @@ from django.urls import reverse
 from playwright.sync_api import expect
 
 from annotator.models import Annotation
-from annotator.services import adjudication
+from annotator.workflow import adjudication
 from tests.browser.editor_page import EditorPage
 from tests.cast import annotate
 from tests.drafts import CHAIN, SENTENCES, STARTS, begin, believe

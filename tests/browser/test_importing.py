@@ -3,7 +3,7 @@ import json
 from django.urls import reverse
 from playwright.sync_api import expect
 
-from annotator.services import exporting, uploads
+from annotator.transfer import exporting, uploads
 from tests.cast import annotate
 
 TABLE = "Falls in May\nkey;story;ward\nk1;<b>Fièvre</b>, then a rash.;3\nk2;;4\nk3;He coughed.;4\n".encode("cp1252")

@@ -32,21 +32,14 @@ EDITS = [
 
 def fill_site(scratch):
     """A study with every kind of row: work, a draft with its log, gold, a proposal, a model, a job and an upload."""
+    from annotator import jobs
+    from annotator.accounts import people, tokens
+    from annotator.editor import editing
+    from annotator.learning import proposals, registry
     from annotator.models import Role, TrainedModel, User
-    from annotator.services import (
-        adjudication,
-        editing,
-        importing,
-        jobs,
-        members,
-        people,
-        projects,
-        proposals,
-        tokens,
-        uploads,
-        versions,
-        work,
-    )
+    from annotator.projects import members, projects
+    from annotator.transfer import importing, uploads
+    from annotator.workflow import adjudication, lifecycle
     from inference import load_model
 
     manager, kim = (User.objects.create_user(name, password=PASSWORD) for name in ("manager", "kim"))
@@ -64,18 +57,18 @@ def fill_site(scratch):
     while questions := adjudication.questions(gold):
         answer = questions[0].choices[0].operation
         editing.apply_edit(annotation=gold, user=manager, key=str(gold.version), version=gold.version, operation=answer)
-    work.submit(annotation=gold, version=gold.version)
+    lifecycle.submit(annotation=gold, version=gold.version)
 
     project.proposals = "off"
     project.save()
-    draft = work.start(document=project.documents.get(external_id="draft"), user=kim)
+    draft = lifecycle.start(document=project.documents.get(external_id="draft"), user=kim)
     for edit in EDITS:
         editing.apply_edit(annotation=draft, user=kim, key=str(draft.version), version=draft.version, operation=edit)
 
     call_command("train", scratch / "in.json", "-o", scratch / "model")
     model = load_model(scratch / "model")
-    version = versions.add(project=project, user=manager, model=model, source=TrainedModel.Source.UPLOADED)
-    versions.use(project=project, version=version)
+    version = registry.add(project=project, user=manager, model=model, source=TrainedModel.Source.UPLOADED)
+    registry.use(project=project, version=version)
     proposals.propose_all(project=project, user=manager)
     jobs.run_queued()
     uploads.receive(project=project, files=[], text="Not imported yet.")
@@ -84,7 +77,7 @@ def fill_site(scratch):
 
 
 def keep(folder, scratch):
-    from annotator.services import backups, database
+    from annotator.ops import backups, database
 
     database.prepare()
     model, facts = fill_site(scratch)

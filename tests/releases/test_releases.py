@@ -11,8 +11,8 @@ from django.urls import reverse
 
 import inference
 from annotator import __version__
+from annotator.learning import model_files
 from annotator.models import Project, User
-from annotator.services import model_files
 from benchmarks.site.server import Site
 from tests.releases.keep import PASSWORD, PROJECT, TEXT
 

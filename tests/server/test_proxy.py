@@ -56,7 +56,7 @@ def test_the_whole_site_works_behind_nginx_with_tls_under_a_sub_path(sqlite, sit
 
     form = browser.get(home)
     credentials = {"username": study.MANAGER, "password": study.PASSWORD}
-    credentials["csrfmiddlewaretoken"] = browser.cookies["csrftoken"]
+    credentials["csrfmiddlewaretoken"] = browser.cookies["tdag_csrf"]
     landed = browser.post(form.url, credentials, headers={"Origin": origin})
     assert (landed.status_code, landed.url) == (200, f"{home}/")
     assert {(cookie.secure, cookie.path) for cookie in browser.cookies} == {(True, "/tdag/")}
@@ -64,7 +64,7 @@ def test_the_whole_site_works_behind_nginx_with_tls_under_a_sub_path(sqlite, sit
 
     # A result's link is made by the worker, which sees no request.
     project = f"{home}/api/v1/projects/{people['project']}"
-    headers = {"Origin": origin, "X-CSRFToken": browser.cookies["csrftoken"]}
+    headers = {"Origin": origin, "X-CSRFToken": browser.cookies["tdag_csrf"]}
     job = browser.post(f"{project}/export/", json={}, headers=headers).json()
     link = wait_for(lambda: browser.get(f"{home}/api/v1/jobs/{job['id']}/").json()["result"].get("link"))
     assert link["url"].startswith("/tdag/")

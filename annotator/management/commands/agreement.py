@@ -2,9 +2,9 @@ from argparse import ArgumentParser
 from collections.abc import Iterator
 from typing import Any
 
+from annotator.agreement import downloads, reports
 from annotator.management.base import DatabaseCommand
 from annotator.management.lookup import project_named
-from annotator.services import agreement, agreement_files
 from inference.agreement import Comparison
 from inference.agreement.counting import Assistance
 from inference.agreement.items import Measure
@@ -20,18 +20,18 @@ class Command(DatabaseCommand):
 
     def handle(self, *args: Any, project: str, json: bool, **options: Any) -> None:
         source = project_named(project)
-        report = agreement.report_of(source, all_cores=True)
+        report = reports.report_of(source, all_cores=True)
         for one in report.left_out:
             self.stderr.write(f"Left out {one.annotator}'s work on {one.document}: {one.reason}")
         if json:
-            self.stdout.write(agreement_files.as_json(source, report))
+            self.stdout.write(downloads.as_json(source, report))
         elif any(pair.by_document for pair in report.pairs):
             self.stdout.write("\n".join(_lines(report)))
         else:
             self.stdout.write(f"No document in {source} has been submitted by two people yet.")
 
 
-def _lines(report: agreement.ProjectReport) -> Iterator[str]:
+def _lines(report: reports.ProjectReport) -> Iterator[str]:
     for pair in report.pairs:
         if not pair.by_document:
             continue

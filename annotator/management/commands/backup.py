@@ -6,7 +6,7 @@ from django.conf import settings
 from django.db import connection
 
 from annotator.management import base
-from annotator.services import backups, database, schema
+from annotator.ops import backups, database, schema
 
 
 class Command(base.Command):

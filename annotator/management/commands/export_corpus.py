@@ -6,7 +6,7 @@ from typing import Any
 
 from annotator.management.base import DatabaseCommand
 from annotator.management.lookup import project_named
-from annotator.services import exporting
+from annotator.transfer import exporting
 from inference.errors import InputError
 from inference.formats.writing import WRITE_FORMATS
 

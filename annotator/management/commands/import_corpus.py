@@ -6,8 +6,8 @@ from django.template.defaultfilters import pluralize
 
 from annotator.management.base import DatabaseCommand
 from annotator.models import Project
-from annotator.services import importing
-from annotator.services.import_plan import Plan
+from annotator.transfer import importing
+from annotator.transfer.import_plan import Plan
 from inference.errors import InputError
 from inference.formats.plumbing.report import ReadOptions
 from inference.formats.recognition import READ_FORMATS
@@ -31,18 +31,18 @@ class Command(DatabaseCommand):
         try:
             plan = importing.import_corpus(project=target, inputs=paths, options=chosen, skip_invalid=skip_invalid)
         except importing.RefusedImportError as refusal:
-            self._remark_on(refusal.plan, "error")
-            faults = len(refusal.plan.findings.faults)
+            self._print_diagnostics(refusal.plan, "error")
+            faults = len(refusal.plan.import_report.faults)
             hint = f" --skip-invalid would import {refusal.plan.additions}." if refusal.plan.additions else ""
             raise InputError(f"Nothing was imported, because of {faults:,} fault{pluralize(faults)}.{hint}") from None
-        self._remark_on(plan, "skipped")
+        self._print_diagnostics(plan, "skipped")
         self.stdout.write(importing.outcome(plan)["message"])
         if encodings := plan.encodings():
             counted = (f"{name} ({count:,} file{pluralize(count)})" for name, count in encodings.most_common())
             self.stdout.write(f"Encoding: {', '.join(counted)}.")
 
-    def _remark_on(self, plan: Plan, fault_label: str) -> None:
-        for warning in plan.findings.grouped_warnings():
+    def _print_diagnostics(self, plan: Plan, fault_label: str) -> None:
+        for warning in plan.import_report.grouped_warnings():
             self.stderr.write(f"warning: {warning}", self.style.WARNING)
-        for fault in plan.findings.faults:
+        for fault in plan.import_report.faults:
             self.stderr.write(f"{fault_label}: {fault}")

@@ -3,7 +3,7 @@ from pathlib import Path
 from typing import Any
 
 from annotator.management import base
-from annotator.services import restoring
+from annotator.ops import restoring
 
 
 class Command(base.Command):

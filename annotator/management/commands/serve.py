@@ -7,8 +7,9 @@ from django.db import transaction
 from django.urls import reverse
 
 from annotator import environment
-from annotator.management import base, web
-from annotator.services import backups, database, people
+from annotator.accounts import people
+from annotator.management import base
+from annotator.ops import backups, database, web
 
 
 class Command(base.Command):
@@ -47,7 +48,7 @@ class Command(base.Command):
     def _load_demo(self) -> None:
         with database.setup_lock():
             if not backups.holds_work():
-                from annotator.services import demo
+                from annotator.transfer import demo
 
                 with transaction.atomic():
                     demo.load()

@@ -3,7 +3,8 @@ from typing import Any
 
 from django.core.management import call_command
 
-from annotator.management import base, supervision
+from annotator.management import base
+from annotator.ops import supervision
 
 
 class Command(base.DatabaseCommand):

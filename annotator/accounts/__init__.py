@@ -1,0 +1,1 @@
+"""People, one-time links, tokens and signing in."""

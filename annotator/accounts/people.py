@@ -1,0 +1,112 @@
+"""Accounts, and the one-time links that open them without a mail server."""
+
+import secrets
+from collections.abc import Iterable
+from datetime import timedelta
+from typing import Any
+
+from django.contrib.auth.hashers import make_password
+from django.core.exceptions import PermissionDenied
+from django.db import transaction
+from django.db.models import Q, QuerySet
+from django.urls import reverse
+from django.utils import timezone
+
+from annotator.accounts import tokens
+from annotator.core import access
+from annotator.core.errors import ConflictError
+from annotator.models import Link, Project, Role, User
+
+Purpose = Link.Purpose
+LIFETIMES = {
+    Purpose.FIRST_ADMIN: timedelta(days=1),
+    Purpose.PASSWORD: timedelta(days=1),
+    Purpose.INVITATION: timedelta(days=7),
+}
+
+
+def accounts_named(names: Iterable[str]) -> dict[str, User]:
+    """The accounts with these names. Those that are missing are made, unable to sign in."""
+    wanted = set(names)
+    missing = wanted - User.objects.in_bulk(wanted, field_name="username").keys()
+    accounts = (User(username=name, password=make_password(None)) for name in sorted(missing))
+    User.objects.bulk_create(accounts, ignore_conflicts=True)
+    return User.objects.in_bulk(wanted, field_name="username")
+
+
+def has_admin() -> bool:
+    return User.objects.filter(is_superuser=True).exists()
+
+
+def first_admin_link() -> str | None:
+    return None if has_admin() else _issue(Purpose.FIRST_ADMIN)[1]
+
+
+def invite(*, project: Project, role: Role, issuer: User) -> tuple[Link, str]:
+    """A link for one person, and its path, which cannot be shown again."""
+    return _issue(Purpose.INVITATION, project=project, role=role, issuer=issuer)
+
+
+def open_invitations(project: Project) -> QuerySet[Link]:
+    return project.invitations.filter(expires__gt=timezone.now()).select_related("issuer").order_by("pk")
+
+
+def withdraw(*, project: Project, link_id: int) -> None:
+    if not project.invitations.filter(pk=link_id).delete()[0]:
+        raise ConflictError("This invitation is not open. If it has been used, look for its holder among the members.")
+
+
+def password_link(*, user: User, issuer: User) -> tuple[Link, str]:
+    if not can_reset_password(issuer=issuer, user=user):
+        raise PermissionDenied(f"{user} has access that you do not manage, so a site admin must make this link.")
+    if not user.is_active:
+        raise ConflictError(f"{user}’s account is switched off. A site admin must first make it active again.")
+    Link.objects.filter(user=user).delete()
+    return _issue(Purpose.PASSWORD, user=user, issuer=issuer)
+
+
+def can_reset_password(*, issuer: User, user: User) -> bool:
+    """Whoever holds the link can enter the account, so it must open nothing that the issuer cannot see already."""
+    if issuer.is_superuser:
+        return True
+    theirs = Project.objects.filter(
+        Q(pk__in=user.memberships.values("project")) | Q(pk__in=user.annotations.values("project"))
+    )
+    managed = issuer.memberships.filter(role=Role.MANAGER).values("project")
+    return not (user.is_staff or user.is_superuser or theirs.exclude(pk__in=managed).exists())
+
+
+def find_link(secret: str) -> Link | None:
+    """The link, if it is unused and unexpired and its issuer could still issue it."""
+    link = Link.objects.filter(digest=tokens.digest(secret), expires__gt=timezone.now()).first()
+    if link is None or link.issuer is None:
+        return None if has_admin() else link
+    if link.user:
+        allowed = can_reset_password(issuer=link.issuer, user=link.user)
+    else:
+        allowed = link.project is not None and access.has_role(link.issuer, link.project, Role.MANAGER)
+    return link if allowed and link.issuer.is_active else None
+
+
+@transaction.atomic
+def redeem(*, link: Link, user: User) -> User:
+    """Use the link up for `user`, who may be unsaved or carry a new password."""
+    if not Link.objects.filter(pk=link.pk).delete()[0]:
+        raise ConflictError("This link has just been used.")
+    if link.purpose == Purpose.FIRST_ADMIN:
+        user.is_staff = user.is_superuser = True
+    user.save()
+    if link.purpose == Purpose.PASSWORD:
+        user.tokens.all().delete()
+    if link.project:
+        link.project.memberships.get_or_create(user=user, defaults={"role": link.role})
+    return user
+
+
+def _issue(purpose: Link.Purpose, **fields: Any) -> tuple[Link, str]:
+    now, secret = timezone.now(), secrets.token_urlsafe(32)
+    Link.objects.filter(expires__lte=now).delete()
+    link = Link.objects.create(
+        purpose=purpose, digest=tokens.digest(secret), expires=now + LIFETIMES[purpose], **fields
+    )
+    return link, reverse("link", args=[secret])

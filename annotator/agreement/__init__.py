@@ -1,0 +1,1 @@
+"""Inter-annotator agreement: the report, its cache and downloads, and comparisons."""

@@ -1,0 +1,59 @@
+"""Two annotations side by side, and the way from there into an adjudication."""
+
+from typing import Any
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import path
+from django.views.decorators.http import require_safe
+
+from annotator.agreement import comparison
+from annotator.agreement.contrast_drawing import drawing
+from annotator.core import access
+from annotator.models import Role
+from annotator.workflow import adjudication
+from inference.agreement.items import Measure
+from inference.errors import InputError
+
+
+@require_safe
+def compare(request: HttpRequest, document_id: int) -> HttpResponse:
+    document = access.get_document(request.user, document_id, Role.ADJUDICATOR)
+    measure = next((measure.value for measure in Measure if measure == request.GET.get("measure")), "")
+    try:
+        found = comparison.side_by_side(
+            document=document, a=request.GET.get("a", ""), b=request.GET.get("b", ""), measure=measure
+        )
+    except InputError as refusal:
+        messages.warning(request, str(refusal))
+        return redirect("document", document_id)
+    contrast, text = found.contrast, document.text
+    misplaced = contrast.misplaced if found.has_order else []
+    blamed = {one.number for one in misplaced}
+    context: dict[str, Any] = {
+        "project": document.project,
+        "document": document,
+        "found": found,
+        "pair": found,
+        "kappas": [{"measure": measure, "figure": found.agreement.of(measure)} for measure in Measure],
+        "pieces": [(piece, text[piece.start : piece.end], piece.number in blamed) for piece in contrast.pieces],
+        "differing_cuts": sum(not all(piece.cut_by) for piece in contrast.pieces),
+        "misplaced": [(one, text[one.start : contrast.pieces[one.number - 1].end]) for one in misplaced],
+        "graphs": [
+            (row, drawing(side, contrast) if found.has_order else None)
+            for row, side in zip(found.work, contrast.sides, strict=True)
+        ],
+        "notes": [
+            (row.annotator, max(sum(piece.start <= note.offset for piece in contrast.pieces), 1), note.text)
+            for row in found.work
+            for note in row.draft.notes
+        ],
+        "gold": adjudication.gold_of(document),
+    }
+    return render(request, "agreement/compare.html", context)
+
+
+urlpatterns = [
+    path("documents/<int:document_id>/compare/", compare, name="compare"),
+]

@@ -1,1 +1,0 @@
-"""The REST API. Each module holds one area and its routes."""

@@ -1,0 +1,5 @@
+"""Sessions store their backend's path, so these names must never move or change. The classes behind them may."""
+
+from annotator.accounts.throttling import ThrottledBackend as PasswordBackend
+
+__all__ = ["PasswordBackend"]

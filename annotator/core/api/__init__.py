@@ -1,0 +1,1 @@
+"""The API's plumbing: its error shape, paging, schema and reference page."""

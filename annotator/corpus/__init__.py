@@ -1,0 +1,1 @@
+"""Counters, clause candidates and queries over a project's documents."""

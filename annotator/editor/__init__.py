@@ -1,0 +1,1 @@
+"""The editor's server side: applying edits, its state and its review."""

@@ -1,0 +1,79 @@
+"""What the editor shows, as JSON data: the text once, and the state after every edit. No model runs for the state."""
+
+from collections import Counter
+from itertools import pairwise
+from typing import Any
+
+from annotator.editor import rules
+from annotator.learning import proposals
+from annotator.models import Annotation, Edit
+from inference.graph import layout
+from inference.graph.order import Edge, members
+
+
+def latest_edit(annotation: Annotation) -> Edit | None:
+    # In SQL because every edit asks, and building the query would cost more than running it.
+    query = (
+        "SELECT id, version, undo_to, redo_to FROM annotator_edit"
+        " WHERE annotation_id = %s AND version <= %s ORDER BY version DESC LIMIT 1"
+    )
+    return next(iter(Edit.objects.raw(query, [annotation.pk, annotation.version])), None)
+
+
+def state_of(annotation: Annotation, *, may_edit: bool, latest: Edit | None = None) -> dict[str, Any]:
+    """`latest` saves a query where the caller has the log's last row."""
+    state = {
+        "version": annotation.version,
+        "status": annotation.status,
+        "editable": may_edit and annotation.status == Annotation.Status.DRAFT,
+    }
+    draft = rules.begun_draft(annotation)
+    latest = latest or latest_edit(annotation)
+    graph = draft.annotation
+    drawn = layout.lay_out(len(graph.segments), graph.edges)
+    return state | {
+        "can_undo": latest is not None and latest.undo_to is not None,
+        "can_redo": latest is not None and latest.redo_to is not None,
+        "segments": [{"start": start, "end": end} for start, end in graph.segments],
+        "edges": graph.edges,
+        # Runs keep a long chain's closure short.
+        "later": [list(members(later ^ later << 1)) for later in graph.order.later],
+        "steps": layout.time_steps(graph.edges),
+        "central": _central_event(graph.edges),
+        "pins": draft.pins.to_json(),
+        "notes": [note._asdict() for note in draft.notes],
+        "layout": {
+            "node_width": layout.NODE_WIDTH,
+            "node_height": layout.NODE_HEIGHT,
+            "nodes": drawn.nodes,
+            "edges": drawn.edges,
+        },
+    }
+
+
+def text_of(annotation: Annotation) -> dict[str, Any]:
+    """The text in tokens, so that a browser, whose strings count differently, never works out an offset."""
+    from inference.text.times.expressions import time_expressions
+    from inference.text.tokens import token_spans
+
+    text = annotation.document.text
+    candidates = proposals.candidates_of(annotation.document)
+    starts = sorted({start for start, _ in token_spans(text)}.union(candidates, _given_cuts(annotation)))
+    return {
+        "offsets": starts,
+        "tokens": [text[start:end] for start, end in pairwise([*starts, len(text)])],
+        "candidates": candidates,
+        "time_expressions": time_expressions(text),
+    }
+
+
+def _given_cuts(annotation: Annotation) -> list[int]:
+    """Imported and scripted cuts may fall inside a token."""
+    return [start for start, _ in annotation.snapshot["segments"]] if annotation.snapshot else []
+
+
+def _central_event(edges: tuple[Edge, ...]) -> int | None:
+    """Where background most likely goes: the join that most threads of the story lead straight into."""
+    incoming = Counter(later for _, later in edges)
+    openers = Counter(later for earlier, later in edges if not incoming[earlier] and incoming[later] > 1)
+    return min(openers, key=lambda segment: (-openers[segment], segment), default=None)

@@ -1,0 +1,83 @@
+"""The editor's page. It carries the text and the first state, so that work can start without another request."""
+
+from typing import Any
+
+from django.conf import settings
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import path, reverse
+from django.views.decorators.cache import never_cache
+from django.views.decorators.csrf import ensure_csrf_cookie
+from django.views.decorators.http import require_safe
+
+from annotator.core import access, markdown
+from annotator.editor import editor_files, rules
+from annotator.editor import state as editor_state
+from annotator.models import Annotation, Kind, Role
+from inference.limits import MAX_NOTE_CHARACTERS
+
+_ROUTES = {
+    "state": "api:editor-state",
+    "text": "api:editor-text",
+    "edits": "api:editor-edits",
+    "preview": "api:editor-preview",
+    "review": "api:editor-review",
+    "active_time": "api:editor-active-time",
+    "submit": "api:annotation-submit",
+    "skip": "api:annotation-skip",
+    "reopen": "api:annotation-reopen",
+}
+
+
+@require_safe
+@never_cache
+@ensure_csrf_cookie
+def editor(request: HttpRequest, annotation_id: int) -> HttpResponse:
+    annotation = access.get_annotation(request.user, annotation_id)
+    if annotation.snapshot is None:
+        return redirect("document", document_id=annotation.document_id)
+    task = _task(request, annotation)
+    data = {
+        "settings": task,
+        "text": editor_state.text_of(annotation),
+        "state": editor_state.state_of(annotation, may_edit=task["may_edit"]),
+    }
+    context = {
+        "annotation": annotation,
+        "project": annotation.project,
+        "task": task,
+        "data": data,
+        "guidelines": markdown.render(annotation.project.guidelines),
+        "script": editor_files.address("js"),
+        "sheet": editor_files.address("css"),
+        "drawings": ["svg", "png", "pdf", "dot"],
+        "max_note": MAX_NOTE_CHARACTERS,
+    }
+    return render(request, "editor/editor.html", context)
+
+
+def _task(request: HttpRequest, annotation: Annotation) -> dict[str, Any]:
+    may_edit, is_gold = access.can_edit(request.user, annotation), annotation.kind == Kind.GOLD
+    urls = {name: reverse(route, args=[annotation.pk]) for name, route in _ROUTES.items()} | {
+        "next": reverse("api:adjudicate-next" if is_gold else "api:next-document", args=[annotation.project_id]),
+        "sign_in": reverse("sign-in", query={"next": request.path}),
+        "afterwards": reverse("document", args=[annotation.document_id])
+        if is_gold
+        else reverse("project", args=[annotation.project_id]),
+    }
+    return {
+        "urls": urls,
+        "layers": annotation.layers,
+        "assisted": rules.is_assisted(annotation),
+        "adjudication": is_gold,
+        "user": request.user.pk,
+        "may_edit": may_edit,
+        "may_reopen": annotation.kind != Kind.PROPOSAL
+        and (may_edit or access.has_role(request.user, annotation.project, Role.MANAGER)),
+        # With the time in it, edits kept for another database at this address are never taken for this one's.
+        "storage_key": f"tdag.edits.{request.user.pk}.{annotation.pk}.{annotation.created:%Y%m%d%H%M%S}",
+        "csrf_cookie": settings.CSRF_COOKIE_NAME,
+    }
+
+
+urlpatterns = [path("annotations/<int:annotation_id>/", editor, name="editor"), *editor_files.urlpatterns]

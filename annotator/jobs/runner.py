@@ -1,0 +1,112 @@
+"""Run a job, and notice when its worker has died."""
+
+import os
+import socket
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from datetime import timedelta
+
+from django.db import DatabaseError, connection
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from annotator.core import faults
+from annotator.jobs import registry
+from annotator.models import Job
+from inference.errors import InputError
+
+HEARTBEAT_SECONDS = 3
+# Longer than a job may hold SQLite's write lock, which stops its own heartbeat too.
+HEARTBEAT_TIMEOUT = timedelta(seconds=60)
+STOPPED = "The worker stopped before this job was finished. You can run it again."
+
+
+def run(job_id: int) -> None:
+    claim = {"status": Job.Status.RUNNING, "worker": _worker_name(os.getpid()), "heartbeat": timezone.now()}
+    if not Job.objects.filter(pk=job_id, status=Job.Status.QUEUED).update(**claim):
+        return
+    job = Job.objects.get(pk=job_id)
+    try:
+        with _heartbeat(job):
+            result = registry.function_named(job.function)(job, **job.arguments)
+        _attempt_of(job).update(
+            status=Job.Status.DONE, result=result, message=result.get("message", ""), finished=timezone.now()
+        )
+    except InputError as error:
+        fail(_attempt_of(job), str(error))
+    except Exception as error:
+        fail(_attempt_of(job), (faults.explain(error) or faults.UNEXPECTED).message)
+        raise
+
+
+def run_queued() -> None:
+    """Do all waiting jobs in this process, and those that they start."""
+    while job := Job.objects.filter(status=Job.Status.QUEUED).order_by("background", "id").first():
+        run(job.pk)
+
+
+def report(job: Job, *, done: int | None = None, total: int | None = None, message: str | None = None) -> None:
+    """Say how far a job has come."""
+    progress = {"done": done, "total": total, "message": message}
+    changes = {name: value for name, value in progress.items() if value is not None}
+    _attempt_of(job).update(heartbeat=timezone.now(), **changes)
+
+
+def fail_stale_jobs() -> None:
+    """Fail the jobs whose heartbeat has stopped: soon if their worker has left this machine, else after a long wait."""
+    now = timezone.now()
+    silent = Job.objects.filter(status=Job.Status.RUNNING, heartbeat__lt=now - timedelta(seconds=2 * HEARTBEAT_SECONDS))
+    for pk, worker, heartbeat in silent.values_list("pk", "worker", "heartbeat"):
+        if _is_gone(worker) or (heartbeat and now - heartbeat > HEARTBEAT_TIMEOUT):
+            fail(silent.filter(pk=pk), STOPPED)
+
+
+def fail_held_by(pid: int) -> None:
+    """Fail the job of a worker on this machine that is known to have ended."""
+    fail(Job.objects.filter(status=Job.Status.RUNNING, worker=_worker_name(pid)), STOPPED)
+
+
+def fail_unfinished(reason: str) -> None:
+    fail(Job.objects.filter(status__in=[Job.Status.QUEUED, Job.Status.RUNNING]), reason)
+
+
+def fail(jobs: QuerySet[Job], message: str) -> int:
+    return jobs.update(status=Job.Status.FAILED, message=message, finished=timezone.now())
+
+
+@contextmanager
+def _heartbeat(job: Job) -> Iterator[None]:
+    over = threading.Event()
+
+    def beat() -> None:
+        while not over.wait(HEARTBEAT_SECONDS):
+            with suppress(DatabaseError):  # A missed beat is made up for by the next.
+                report(job)
+            connection.close()
+
+    threading.Thread(target=beat, daemon=True).start()
+    try:
+        yield
+    finally:
+        over.set()
+
+
+def _attempt_of(job: Job) -> QuerySet[Job]:
+    """The job's row, unless it has been started again since: a worker taken for dead must not speak for the new one."""
+    return Job.objects.filter(pk=job.pk, attempt=job.attempt)
+
+
+def _is_gone(worker: str) -> bool:
+    host, _, pid = worker.rpartition(":")
+    if host != socket.gethostname() or os.name != "posix":
+        return False
+    try:
+        os.kill(int(pid), 0)  # Signal 0 only asks.
+    except OSError as error:
+        return isinstance(error, ProcessLookupError)
+    return False
+
+
+def _worker_name(pid: int) -> str:
+    return f"{socket.gethostname()}:{pid}"

@@ -1,0 +1,1 @@
+"""Pre-annotation and active learning: proposals, training, promotion and the model registry."""

@@ -1,0 +1,1 @@
+"""Running the site: the server and its supervisor, upgrades, backup and restore."""

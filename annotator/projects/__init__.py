@@ -1,0 +1,1 @@
+"""A project's settings, members, documents, guidelines and dashboard."""

@@ -1,0 +1,89 @@
+"""A project's documents, and one document with the work on it."""
+
+from django import forms
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import path
+
+from annotator.core import access
+from annotator.models import Annotation, Kind, Role
+from annotator.projects import documents
+from annotator.workflow import assignment, lifecycle
+
+PAGE_SIZE = 50
+MAX_MATCHES = 1000
+
+
+class FilterForm(forms.Form):
+    search = forms.CharField(
+        required=False,
+        max_length=200,
+        widget=forms.SearchInput({"placeholder": "Search ids and text", "aria-label": "Search ids and text"}),
+    )
+    show = forms.ChoiceField(required=False, widget=forms.Select({"aria-label": "Which documents"}))
+    annotator = forms.CharField(required=False, widget=forms.HiddenInput)
+
+
+def listing(request: HttpRequest, project_id: int) -> HttpResponse:
+    project, user = access.get_project(request.user, project_id), access.signed_in(request.user)
+    form = FilterForm(request.GET)
+    form.fields["show"].choices = [("", "All documents"), *documents.filters_for(project=project, user=user)]  # type: ignore[attr-defined]
+    form.is_valid()
+    found = documents.find(project=project, user=user, **form.cleaned_data)
+    keys = found.values_list("pk", flat=True)
+    # A search reads texts: do that once, and stop early when the words are common.
+    matches = list(keys[: MAX_MATCHES + 1]) if form.cleaned_data.get("search") else None
+    page = Paginator(keys if matches is None else matches[:MAX_MATCHES], PAGE_SIZE).get_page(request.GET.get("page"))
+    ids = list(page)
+    context = {
+        "project": project,
+        "form": form,
+        "page": page,
+        "has_more": matches is not None and len(matches) > MAX_MATCHES,
+        "filtered": any(form.cleaned_data.values()),
+        "documents": documents.with_work(project=project, user=user, ids=ids).defer("text", "meta", "candidates"),
+        "available": set(
+            assignment.open_to(project=project, user=user).filter(pk__in=ids).values_list("pk", flat=True)
+        ),
+        "is_reviewer": access.has_role(user, project, Role.ADJUDICATOR),
+        "is_manager": access.has_role(user, project, Role.MANAGER),
+    }
+    return render(request, "documents/list.html", context)
+
+
+def detail(request: HttpRequest, document_id: int) -> HttpResponse:
+    project, user = access.get_document(request.user, document_id).project, access.signed_in(request.user)
+    document = documents.with_work(project=project, user=user, ids=[document_id]).get()
+    annotations: list[Annotation] = document.visible  # type: ignore[attr-defined]
+    submitted = [one for one in annotations if one.kind == Kind.WORK and one.status == Annotation.Status.SUBMITTED]
+    context = {
+        "project": project,
+        "document": document,
+        "can_compare": len({one.annotator_id for one in submitted}) > 1,
+        "meta": list(document.meta.items()),
+        "can_start": lifecycle.can_start(document=document, user=user),
+        "is_reviewer": access.has_role(user, project, Role.ADJUDICATOR),
+        "is_manager": access.has_role(user, project, Role.MANAGER),
+        "members": project.memberships.order_by("user__username").values_list("user__username", flat=True),
+    }
+    return render(request, "documents/detail.html", context)
+
+
+def delete(request: HttpRequest, document_id: int) -> HttpResponse:
+    document = access.get_document(request.user, document_id, Role.MANAGER)
+    project = document.project
+    if request.method == "POST":
+        documents.delete_documents(project=project, ids=[document_id])
+        messages.success(request, f"{document} is deleted.")
+        return redirect("documents", project.pk)
+    context = {"project": project, "document": document, "losses": documents.losses(project=project, document=document)}
+    return render(request, "documents/delete.html", context)
+
+
+urlpatterns = [
+    path("projects/<int:project_id>/documents/", listing, name="documents"),
+    path("documents/<int:document_id>/", detail, name="document"),
+    path("documents/<int:document_id>/delete/", delete, name="delete-document"),
+]

@@ -1,0 +1,114 @@
+"""A project's members, and the links that let people in."""
+
+from typing import Any
+
+from django import forms
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import path
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_POST
+
+from annotator.accounts import people
+from annotator.core import access
+from annotator.models import Project, Role
+from annotator.projects import members
+from inference.errors import InputError
+
+
+class RoleForm(forms.Form):
+    role = forms.TypedChoiceField(choices=Role.choices, coerce=Role)
+
+
+class AddForm(RoleForm):
+    name = forms.CharField()
+    field_order = ["name"]
+
+
+def show(request: HttpRequest, project_id: int) -> HttpResponse:
+    project = access.get_project(request.user, project_id, Role.MANAGER)
+    form = AddForm(request.POST or None)
+    if form.is_valid():
+        try:
+            membership = members.add(project=project, **form.cleaned_data)
+        except InputError as error:
+            form.add_error("name", str(error))
+        else:
+            messages.success(request, f"{membership.user} is now a member.")
+            return redirect("members", project_id)
+    return _page(request, project, add_form=form)
+
+
+@require_POST
+@never_cache
+def invite(request: HttpRequest, project_id: int) -> HttpResponse:
+    project = access.get_project(request.user, project_id, Role.MANAGER)
+    link, url = people.invite(project=project, role=_role(request), issuer=access.signed_in(request.user))
+    return _page(request, project, link=link, secret=request.build_absolute_uri(url))
+
+
+@require_POST
+def withdraw(request: HttpRequest, project_id: int, link_id: int) -> HttpResponse:
+    people.withdraw(project=access.get_project(request.user, project_id, Role.MANAGER), link_id=link_id)
+    messages.success(request, "The invitation is withdrawn.")
+    return redirect("members", project_id)
+
+
+@require_POST
+def change_role(request: HttpRequest, project_id: int, member_id: int) -> HttpResponse:
+    membership = members.change_role(
+        membership=access.get_membership(request.user, project_id, member_id), role=_role(request)
+    )
+    messages.success(request, f"{membership.user} is now {membership.role}.")
+    return _back(request, membership.project)
+
+
+@require_POST
+def remove(request: HttpRequest, project_id: int, member_id: int) -> HttpResponse:
+    membership = access.get_membership(request.user, project_id, member_id)
+    members.remove(membership=membership)
+    messages.success(request, f"{membership.user} is no longer a member. Their annotations are kept.")
+    return _back(request, membership.project)
+
+
+@require_POST
+@never_cache
+def password_link(request: HttpRequest, project_id: int, member_id: int) -> HttpResponse:
+    membership = access.get_membership(request.user, project_id, member_id)
+    link, url = people.password_link(user=membership.user, issuer=access.signed_in(request.user))
+    return _page(request, membership.project, link=link, secret=request.build_absolute_uri(url))
+
+
+def _page(request: HttpRequest, project: Project, **extra: Any) -> HttpResponse:
+    context = {
+        "project": project,
+        "memberships": project.memberships.select_related("user").order_by("user__username"),
+        "invitations": people.open_invitations(project),
+        "roles": Role.choices,
+        "add_form": AddForm(),
+        "invite_form": RoleForm(auto_id="invite_%s"),
+    }
+    return render(request, "projects/members.html", context | extra)
+
+
+def _role(request: HttpRequest) -> Role:
+    form = RoleForm(request.POST)
+    if not form.is_valid():
+        raise InputError(f"The role must be one of: {', '.join(Role.values)}.")
+    return form.cleaned_data["role"]
+
+
+def _back(request: HttpRequest, project: Project) -> HttpResponse:
+    """Managers can remove or demote themselves."""
+    return redirect("members", project.pk) if access.has_role(request.user, project, Role.MANAGER) else redirect("home")
+
+
+urlpatterns = [
+    path("projects/<int:project_id>/members/", show, name="members"),
+    path("projects/<int:project_id>/members/invite/", invite, name="invite"),
+    path("projects/<int:project_id>/members/invitations/<int:link_id>/withdraw/", withdraw, name="withdraw"),
+    path("projects/<int:project_id>/members/<int:member_id>/role/", change_role, name="change-role"),
+    path("projects/<int:project_id>/members/<int:member_id>/remove/", remove, name="remove-member"),
+    path("projects/<int:project_id>/members/<int:member_id>/password-link/", password_link, name="password-link"),
+]

@@ -1,1 +1,0 @@
-"""What the site does. Pages, the API and commands all write through these functions."""

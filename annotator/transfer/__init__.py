@@ -1,0 +1,1 @@
+"""Import and export, and the files on their way in or out."""

@@ -1,1 +1,0 @@
-"""Pages. Each module holds one area and its routes."""

@@ -1,0 +1,1 @@
+"""The study's rules: who gets which document, and how work moves on to gold."""
