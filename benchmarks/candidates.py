@@ -12,9 +12,9 @@ from pathlib import Path
 import numpy as np
 
 from inference import Document, read_documents
-from inference.learning.measures import boundary_counts, percent
+from inference.learning.evaluation.measures import boundary_counts, percent
+from inference.text.analysis import analyse
 from inference.text.clauses import find_candidates
-from inference.text.reading import read
 
 
 def hard_wrapped(text: str) -> str:
@@ -28,7 +28,7 @@ def measure(documents: Sequence[Document], layout: Callable[[str], str]) -> dict
         for document in documents
     ]
     found, offered, wanted = np.sum(counts, axis=0).tolist()
-    sentences = sum(len(read(document.text).sentences) for document in documents)
+    sentences = sum(len(analyse(document.text).sentences) for document in documents)
     return {"recall": percent(found, wanted), "per_sentence": round(offered / sentences, 2)}
 
 

@@ -13,7 +13,7 @@ from pathlib import Path
 from statistics import fmean
 
 from inference import Document, read_documents
-from inference.learning.evaluation import score_model
+from inference.learning.evaluation.scoring import score_model
 from inference.learning.model import Model
 from inference.learning.training import adapt, train
 

@@ -12,7 +12,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from inference import Annotation, load_model
-from inference.learning.measures import percent
+from inference.learning.evaluation.measures import percent
 
 OUTCOMES = {"forward": "agrees", "backward": "reversed", "null": "unordered"}
 

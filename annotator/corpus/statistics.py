@@ -37,11 +37,11 @@ def _count(document: corpus.Document) -> Counter[str]:
     from inference.agreement.comparison import candidates_for
     from inference.agreement.items import LABELS, Measure, items_of
     from inference.learning.examples import references
-    from inference.text.reading import read
+    from inference.text.analysis import analyse
 
     cuts, orders = (references(document, layer) for layer in (corpus.Layers.SEGMENTS, corpus.Layers.ORDER))
     cut, candidates = (cuts or orders)[0], candidates_for(document.text, document.candidates)
-    counts = Counter(documents=1, sentences=len(read(document.text).sentences), segments=len(cut.segments))
+    counts = Counter(documents=1, sentences=len(analyse(document.text).sentences), segments=len(cut.segments))
     measured = {Measure.BOUNDARY: cut}
     if orders:
         counts.update(graphs=1, nodes=len(orders[0].segments), edges=len(orders[0].edges))

@@ -57,7 +57,7 @@ def evaluate(
     progress: Callable[[float, str], None],
 ) -> Evaluation:
     """Score `model` and its incumbent on the documents that neither has seen; for a curve, the earlier versions too."""
-    from inference.learning.evaluation import score_model
+    from inference.learning.evaluation.scoring import score_model
     from inference.learning.examples import text_fingerprint
 
     project.refresh_from_db(fields=["active_model"])

@@ -11,8 +11,8 @@ from inference.errors import InputError
 from inference.graph.annotation import Annotation
 from inference.graph.matrices import relation_codes
 from inference.learning.passages import passages
+from inference.text.analysis import AnalysedText, analyse
 from inference.text.clauses import find_candidates
-from inference.text.reading import Reading, read
 from inference.text.tokens import plain
 
 
@@ -20,7 +20,7 @@ class Example(NamedTuple):
     """For the segmenter, `offsets` are candidates and `labels` says which are cuts. For the orderer, `offsets` are
     cuts and `labels[i, j]` indexes `RELATIONS`. Examples from one document share a `group`, and so a fold."""
 
-    reading: Reading
+    analysed: AnalysedText
     offsets: Sequence[int]
     labels: np.ndarray
     group: int
@@ -55,11 +55,11 @@ def examples_of(documents: Iterable[Document]) -> tuple[list[Example], list[Exam
         for annotation in references(document, Layers.SEGMENTS):
             if candidates := find_candidates(document.text):
                 labels = np.isin(candidates, annotation.cuts).astype(np.uint8)
-                cutting.append(Example(read(document.text), candidates, labels, group))
+                cutting.append(Example(analyse(document.text), candidates, labels, group))
         for annotation in references(document, Layers.ORDER):
             codes = relation_codes(annotation.order)
             for segments, text, cuts in passages(annotation):
-                ordering.append(Example(read(text), cuts, codes[segments, segments].copy(), group))
+                ordering.append(Example(analyse(text), cuts, codes[segments, segments].copy(), group))
     return cutting, ordering
 
 

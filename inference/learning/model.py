@@ -15,7 +15,7 @@ from inference.learning.passages import passages
 from inference.learning.recipes import RECIPES
 from inference.learning.scorer import Scorer
 from inference.proposing.proposer import NOT_COMPARED, Proposer, inner_offsets, token_starts
-from inference.text.reading import read
+from inference.text.analysis import analyse
 
 DEFAULT_MODEL_PATH = Path(__file__).parent.parent / "data" / "default.tdag-model"
 
@@ -28,10 +28,10 @@ class Model(Proposer):
         self.recipe = RECIPES[card["recipe"]]
         # An editor asks again after every edit, and most edits change neither the candidates nor the cuts.
         self._score_cuts = lru_cache(maxsize=8)(
-            lambda text, candidates: self.recipe.segmenter.probabilities(segmenter, read(text), candidates)[:, 0]
+            lambda text, candidates: self.recipe.segmenter.probabilities(segmenter, analyse(text), candidates)[:, 0]
         )
         self._score_pairs = lru_cache(maxsize=128)(
-            lambda text, cuts: self.recipe.orderer.probabilities(orderer, read(text), cuts)
+            lambda text, cuts: self.recipe.orderer.probabilities(orderer, analyse(text), cuts)
         )
 
     def __reduce__(self) -> tuple[type[Self], tuple[Card, Scorer, Scorer]]:

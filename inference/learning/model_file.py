@@ -11,11 +11,11 @@ from typing import Any
 import numpy as np
 
 from inference.errors import InputError
-from inference.learning.forest import LEAVES, SPLITS, Forest
-from inference.learning.network import Network
+from inference.learning.estimators.boosted_trees import LEAVES, SPLITS, BoostedTrees
+from inference.learning.estimators.network import Network
 from inference.learning.recipes import RECIPES
 from inference.learning.scorer import Layer, Scorer
-from inference.text.bags import BUCKETS
+from inference.text.hashing import BUCKETS
 
 FORMAT = "tdag-model"
 # Features are hashed, so a change to any of them changes what the weights mean: that needs a new recipe name.
@@ -48,10 +48,10 @@ def pack(card: Card, segmenter: Scorer, orderer: Scorer) -> bytes:
         archive.writestr(zipfile.ZipInfo("model.json"), json.dumps(header, indent=1), zipfile.ZIP_DEFLATED)
         for layer, scorer in (("segmenter", segmenter), ("orderer", orderer)):
             arrays = {
-                **scorer.cues,
+                **scorer.base_weights,
                 "weights": scorer.weights,
                 "familiarity": scorer.familiarity,
-                **vars(scorer.forest),
+                **vars(scorer.trees),
                 **vars(scorer.network),
             }
             for name, array in arrays.items():
@@ -105,20 +105,20 @@ def _read_card(content: bytes) -> Card:
 
 
 def _read_scorer(archive: zipfile.ZipFile, name: str, layer: Layer) -> Scorer:
-    cues = {cue: _read_array(archive, f"{name}.{cue}", "f", shape) for cue, shape in layer.cues.items()}
+    base_weights = {cue: _read_array(archive, f"{name}.{cue}", "f", shape) for cue, shape in layer.base_weights.items()}
     weights = _read_array(archive, f"{name}.weights", "f", (BUCKETS, layer.outputs))
     leaves = _read_array(archive, f"{name}.leaves", "f", (None, layer.outputs, LEAVES))
     splits = (len(leaves), layer.outputs, SPLITS)
     columns = _read_array(archive, f"{name}.columns", "i", splits)
     if len(leaves) > MAX_ROUNDS or ((columns < 0) | (columns >= layer.columns)).any():
         raise InputError(f"the model file is damaged: the {name}'s trees do not fit its recipe")
-    forest = Forest(columns, _read_array(archive, f"{name}.thresholds", "f", splits), leaves)
+    trees = BoostedTrees(columns, _read_array(archive, f"{name}.thresholds", "f", splits), leaves)
     hidden = _read_array(archive, f"{name}.hidden", "f", (layer.columns + 1, None))
     if hidden.shape[1] > MAX_UNITS:
         raise InputError(f"the model file is damaged: the {name}'s network does not fit its recipe")
     output = _read_array(archive, f"{name}.output", "f", (hidden.shape[1] + 1, layer.outputs))
     network = Network(_read_array(archive, f"{name}.standard", "f", (2, layer.columns)), hidden, output)
-    return Scorer(cues, weights, forest, network, _read_array(archive, f"{name}.familiarity", "u", (BUCKETS, 1)))
+    return Scorer(base_weights, weights, trees, network, _read_array(archive, f"{name}.familiarity", "u", (BUCKETS, 1)))
 
 
 def _read_array(archive: zipfile.ZipFile, name: str, kind: str, expected: tuple[int | None, ...]) -> np.ndarray:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from inference.graph.annotation import Annotation
-from inference.text.reading import read
+from inference.text.analysis import analyse
 
 MAX_PASSAGE_SEGMENTS = 100
 
@@ -25,9 +25,9 @@ def passages(annotation: Annotation) -> Iterator[Passage]:
         if len(segments) > 1:
             yield Passage(slice(0, len(segments)), annotation.text, annotation.cuts)
         return
-    reading = read(annotation.text)
-    tokens = [reading.token_at(start) for start, _ in segments]
-    for first, stop in _halves(tokens, 0, len(tokens), 0, len(reading.spans)):
+    analysed = analyse(annotation.text)
+    tokens = [analysed.token_at(start) for start, _ in segments]
+    for first, stop in _halves(tokens, 0, len(tokens), 0, len(analysed.spans)):
         if stop - first > 1:
             start, end = segments[first].start, segments[stop - 1].end
             cuts = tuple(segment.start - start for segment in segments[first + 1 : stop])

@@ -6,11 +6,11 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
+from inference.learning.estimators.boosted_trees import BoostedTrees
+from inference.learning.estimators.network import Network
 from inference.learning.examples import Example
-from inference.learning.forest import Forest
-from inference.learning.network import Network
-from inference.text.bags import BUCKETS, Bags
-from inference.text.reading import Reading
+from inference.text.analysis import AnalysedText
+from inference.text.hashing import BUCKETS, FeatureBags
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
@@ -18,10 +18,10 @@ if TYPE_CHECKING:
 # Called with the share of the work that is done, from 0 to 1, and what is being done now.
 Progress = Callable[[float, str], None]
 # Named arrays from which a layer computes columns of its table.
-Cues = dict[str, np.ndarray]
+BaseWeights = dict[str, np.ndarray]
 
 
-Sides = Sequence[tuple[Bags, np.ndarray]]
+Sides = Sequence[tuple[FeatureBags, np.ndarray]]
 
 
 class Evidence(NamedTuple):
@@ -42,23 +42,23 @@ class Evidence(NamedTuple):
         return hstack([eye_array(len(bags), format="csr")[rows] for bags, rows in self.sides], format="csr")
 
 
-# From a scorer's cues, a text, and its candidates or cuts.
-GatherEvidence = Callable[[Cues, Reading, Sequence[int]], Evidence]
+# From a scorer's base weights, a text, and its candidates or cuts.
+GatherEvidence = Callable[[BaseWeights, AnalysedText, Sequence[int]], Evidence]
 
 
 @dataclass(frozen=True)
 class Scorer:
-    """The weights of hashed features, plus two judges of the table: trees and a network."""
+    """The weights of hashed features, plus two meta-learners over the table: boosted trees and a network."""
 
-    cues: Cues
+    base_weights: BaseWeights
     weights: np.ndarray
-    forest: Forest
+    trees: BoostedTrees
     network: Network
     # For each feature, the logarithm to base 2 of how many training items had it.
     familiarity: np.ndarray
 
     def log_odds(self, evidence: Evidence) -> np.ndarray:
-        scores = self.forest.scores(evidence.table) + self.network.scores(evidence.table)
+        scores = self.trees.scores(evidence.table) + self.network.scores(evidence.table)
         for bags, rows in evidence.sides:
             scores += bags.dot(self.weights)[rows]
         return scores
@@ -69,12 +69,12 @@ class Layer(NamedTuple):
 
     evidence: GatherEvidence
     fit: Callable[[Sequence[Example], Progress], Scorer]
-    cues: dict[str, tuple[int, int]]
+    base_weights: dict[str, tuple[int, int]]
     columns: int
     outputs: int
 
-    def probabilities(self, scorer: Scorer, reading: Reading, offsets: Sequence[int]) -> np.ndarray:
-        return to_probabilities(scorer.log_odds(self.evidence(scorer.cues, reading, offsets)))
+    def probabilities(self, scorer: Scorer, analysed: AnalysedText, offsets: Sequence[int]) -> np.ndarray:
+        return to_probabilities(scorer.log_odds(self.evidence(scorer.base_weights, analysed, offsets)))
 
 
 def familiarity_of(training: Iterable[Sides]) -> np.ndarray:

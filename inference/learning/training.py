@@ -6,7 +6,7 @@ from typing import Any
 
 from inference.corpus import Document
 from inference.errors import InputError
-from inference.learning.correction import correct
+from inference.learning.adaptation import correct
 from inference.learning.examples import examples_of, labelled, text_fingerprint
 from inference.learning.model import Model
 from inference.learning.recipes import RECIPES
@@ -49,7 +49,7 @@ def adapt(base_model: Model, documents: Iterable[Document], progress: Progress =
 def _model(card: dict[str, Any], documents: Sequence[Document], segmenter: Scorer, orderer: Scorer) -> Model:
     digest = hashlib.sha256()
     for scorer in (segmenter, orderer):
-        digest.update(scorer.weights.tobytes() + scorer.forest.leaves.tobytes())
+        digest.update(scorer.weights.tobytes() + scorer.trees.leaves.tobytes())
     name = f"{'adapted' if 'base' in card else card['recipe']}-{digest.hexdigest()[:8]}"
     texts = sorted({*card["texts"], *(text_fingerprint(document.text) for document in documents)})
     return Model({"name": "", **card} | {"name": name, "texts": texts}, segmenter, orderer)

@@ -118,9 +118,9 @@ def compared(probabilities: NDArray[np.float32]) -> NDArray[np.bool_]:
 
 
 def token_starts(text: str, offsets: Iterable[int]) -> list[int]:
-    from inference.text.reading import read
+    from inference.text.analysis import analyse
 
-    reading = read(text)
+    reading = analyse(text)
     return [reading.spans[reading.token_at(offset)][0] if reading.spans else 0 for offset in offsets]
 
 

@@ -1,1 +1,1 @@
-"""Reading a text: tokens, sentences, tags, candidate clauses and time expressions."""
+"""AnalysedText a text: tokens, sentences, tags, candidate clauses and time expressions."""

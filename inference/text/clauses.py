@@ -9,8 +9,8 @@ from pathlib import Path
 
 import numpy as np
 
-from inference.text.bags import Bags
-from inference.text.reading import read
+from inference.text.analysis import analyse
+from inference.text.hashing import FeatureBags
 
 FINDER_PATH = Path(__file__).parent.parent / "data" / "clauses.npz"
 # The log-odds, of a clause unit and of a segment boundary, above which a token is a candidate.
@@ -27,10 +27,10 @@ def find_candidates(text: str) -> tuple[int, ...]:
     >>> [text[offset:].split()[0] for offset in find_candidates(text)]
     ['after', 'It']
     """
-    reading = read(text)
-    words, spans = reading.words, reading.spans
-    tokens = {start for start, _ in reading.sentences}
-    if reading.is_english:
+    analysed = analyse(text)
+    words, spans = analysed.words, analysed.spans
+    tokens = {start for start, _ in analysed.sentences}
+    if analysed.is_english:
         likely = (clause_scores(text) > THRESHOLDS).any(axis=1)
         tokens.update(index for index in np.flatnonzero(likely).tolist() if words[index] not in _CLOSING)
     else:
@@ -41,13 +41,13 @@ def find_candidates(text: str) -> tuple[int, ...]:
 @lru_cache(maxsize=8)
 def clause_scores(text: str) -> np.ndarray:
     """For each token, the log-odds that a clause unit starts there and that a segment does."""
-    reading = read(text)
+    analysed = analyse(text)
     rows = (
         features
-        for start, end in reading.sentences
-        for features in token_features(reading.terms[start:end], reading.tags[start:end])
+        for start, end in analysed.sentences
+        for features in token_features(analysed.terms[start:end], analysed.tags[start:end])
     )
-    return Bags.of(rows).dot(_weights())
+    return FeatureBags.of(rows).dot(_weights())
 
 
 def token_features(terms: Sequence[str], tags: Sequence[str]) -> Iterator[tuple[str, ...]]:

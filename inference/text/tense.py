@@ -2,7 +2,7 @@
 
 from enum import IntEnum
 
-from inference.text.reading import Reading
+from inference.text.analysis import AnalysedText
 
 
 class Tense(IntEnum):
@@ -34,12 +34,12 @@ _AHEAD = frozenset({"to", "due", "expected", "scheduled", "planned", "booked", "
 _BETWEEN = frozenset({"not", "never", "also", "since", "all", "both", "then", "already", "first", "once", "long"})
 
 
-def verb_tenses(reading: Reading) -> list[Tense | None]:
+def verb_tenses(analysed: AnalysedText) -> list[Tense | None]:
     """For each token, the tense of the verb group that it opens."""
-    terms, tags = [*reading.terms, "", "", ""], [*reading.tags, "", "", ""]
-    tenses: list[Tense | None] = [None] * len(reading.terms)
+    terms, tags = [*analysed.terms, "", "", ""], [*analysed.tags, "", "", ""]
+    tenses: list[Tense | None] = [None] * len(analysed.terms)
     in_group = False
-    for index, tag in enumerate(reading.tags):
+    for index, tag in enumerate(analysed.tags):
         tense = _tense_at(terms, tags, index)
         if not in_group:
             tenses[index] = tense

@@ -5,9 +5,9 @@ from typing import Any
 from annotator.management.learning import MODEL_HELP, CorpusCommand, named_model
 from inference.decoding import METHODS
 from inference.errors import InputError
+from inference.learning.evaluation.experiments import DECODERS, cross_validate, examine
+from inference.learning.evaluation.tables import study_tables
 from inference.learning.recipes import RECIPES
-from inference.learning.study import DECODERS, cross_validate, examine
-from inference.learning.study_tables import study_tables
 
 
 class Command(CorpusCommand):

@@ -8,7 +8,7 @@ from functools import cache
 from itertools import accumulate
 from typing import Any, NamedTuple
 
-from inference.text.reading import Reading, read
+from inference.text.analysis import AnalysedText, analyse
 from inference.text.times import dates
 from inference.text.times.quantities import CARDINAL, LENGTH, ORDINAL, UNIT, YEAR, length_in_days
 
@@ -130,9 +130,9 @@ _LEAD_WORDS = 4
 _OPEN_ENDED = (Kind.ELAPSED, Kind.LOOKBACK, Kind.DURATION, Kind.STORY)
 
 
-def find_expressions(reading: Reading) -> tuple[TimeExpression, ...]:
+def find_expressions(reading: AnalysedText) -> tuple[TimeExpression, ...]:
     """
-    >>> expressions = find_expressions(read("Two weeks before admission, and 3 days later"))
+    >>> expressions = find_expressions(analyse("Two weeks before admission, and 3 days later"))
     >>> [(expression.kind.name, expression.days) for expression in expressions]
     [('EVENT', -14), ('STORY', 3.0)]
     """
@@ -156,7 +156,7 @@ def find_expressions(reading: Reading) -> tuple[TimeExpression, ...]:
 
 def time_expressions(text: str) -> list[tuple[int, int]]:
     """The spans of the phrases that tell a time, in order and without overlap."""
-    reading = read(text)
+    reading = analyse(text)
     return [
         (reading.spans[expression.start][0], reading.spans[expression.end - 1][1])
         for expression in find_expressions(reading)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from math import floor
 from typing import NamedTuple, Self
 
-from inference.text.stretches import Stretch
+from inference.text.spans import TextSpan
 from inference.text.tense import Tense
 from inference.text.times.dates import Date
 from inference.text.times.expressions import Kind, TimeExpression
@@ -29,7 +29,7 @@ class ReferenceTime(NamedTuple):
     is_news: bool
 
     @classmethod
-    def of(cls, segments: Sequence[Stretch]) -> Self:
+    def of(cls, segments: Sequence[TextSpan]) -> Self:
         # The first arrival near the start of the text, or else the first segment.
         arrivals = (
             i for i, segment in enumerate(segments[:8]) if "arrival" in segment.kinds and not segment.is_perfect
@@ -65,11 +65,11 @@ def is_stated_age(expression: TimeExpression) -> bool:
     return expression.kind == Kind.AGE and expression.phrase.endswith(("old", "y / o", "yo"))
 
 
-def is_at_the_bedside(segment: Stretch) -> bool:
+def is_at_the_bedside(segment: TextSpan) -> bool:
     return "examination" in segment.kinds[:8] or "vitals" in segment.kinds[:8]
 
 
-def _first_date_of_the_stay(segments: Sequence[Stretch]) -> Date | None:
+def _first_date_of_the_stay(segments: Sequence[TextSpan]) -> Date | None:
     """Dates told before the examination are history. The story goes on from the present to those told after it."""
     examined, history = False, Date()
     for segment in segments:
@@ -81,7 +81,7 @@ def _first_date_of_the_stay(segments: Sequence[Stretch]) -> Date | None:
     return None
 
 
-def _likeliest_year(segments: Sequence[Stretch]) -> int:
+def _likeliest_year(segments: Sequence[TextSpan]) -> int:
     past = (
         expression.date.year
         for segment in segments
@@ -92,13 +92,13 @@ def _likeliest_year(segments: Sequence[Stretch]) -> int:
     return latest + 1 if latest and not _has_relative_years(segments) else max(latest + 2, _USUAL_YEAR)
 
 
-def _has_relative_years(segments: Sequence[Stretch]) -> bool:
+def _has_relative_years(segments: Sequence[TextSpan]) -> bool:
     return any(
         expression.kind in (Kind.NOW, Kind.WEEKDAY) for segment in segments for expression in segment.expressions
     )
 
 
-def _likeliest_month(segments: Sequence[Stretch]) -> Date:
+def _likeliest_month(segments: Sequence[TextSpan]) -> Date:
     """The month soonest after the past ones that the text names, and soonest before the future ones."""
     named = [
         (expression.date.month, 1 if segment.tense == Tense.FUTURE else -1)
@@ -110,7 +110,7 @@ def _likeliest_month(segments: Sequence[Stretch]) -> Date:
     return Date(month=month)
 
 
-def _birth(segments: Sequence[Stretch], central: int, now: float) -> float:
+def _birth(segments: Sequence[TextSpan], central: int, now: float) -> float:
     for segment in segments:
         year = next((expression.date.year for expression in segment.expressions if expression.date.year), 0)
         if year and "born" in segment.terms[:12]:

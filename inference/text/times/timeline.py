@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from math import floor
 from typing import NamedTuple
 
-from inference.text.stretches import Stretch
+from inference.text.spans import TextSpan
 from inference.text.tense import Tense
 from inference.text.times.dates import hour
 from inference.text.times.expressions import Kind, TimeExpression
@@ -36,18 +36,18 @@ class Moment(NamedTuple):
         return self._replace(day=self.day + days)
 
 
-def timeline(segments: Sequence[Stretch], reference: ReferenceTime) -> list[Moment]:
+def timeline(segments: Sequence[TextSpan], reference: ReferenceTime) -> list[Moment]:
     story = _Story(segments, reference)
     for segment in segments:
         story.advance(segment)
     return story.moments
 
 
-def _tells_when(expression: TimeExpression, segment: Stretch) -> bool:
+def _tells_when(expression: TimeExpression, segment: TextSpan) -> bool:
     return not is_stated_age(expression) and not (expression.kind == Kind.AGE and "family" in segment.kinds[:3])
 
 
-def _in_context(expression: TimeExpression, segment: Stretch) -> TimeExpression:
+def _in_context(expression: TimeExpression, segment: TextSpan) -> TimeExpression:
     """In "| a week after the alarm was removed", the offset leads to this segment's event, not from it."""
     opens_clause = expression.start == segment.start and not segment.opens_sentence and "," not in segment.terms[:-1]
     return (
@@ -64,7 +64,7 @@ def _looks_back(expression: TimeExpression | None) -> bool:
 
 
 class _Story:
-    def __init__(self, segments: Sequence[Stretch], reference: ReferenceTime) -> None:
+    def __init__(self, segments: Sequence[TextSpan], reference: ReferenceTime) -> None:
         self.segments, self.reference = segments, reference
         self.moments: list[Moment] = []
         self.now = Moment(reference.day, reference.dated)
@@ -75,7 +75,7 @@ class _Story:
         self.weekday: float | None = None
         self.conception: Moment | None = None
 
-    def advance(self, segment: Stretch) -> None:
+    def advance(self, segment: TextSpan) -> None:
         is_central = len(self.moments) == self.reference.segment
         is_aside = segment.is_perfect or (not segment.opens_sentence and segment.terms[0] in _ASIDES)
         # Beyond the first few, a segment's expressions are seldom about its start.
@@ -97,7 +97,7 @@ class _Story:
         elif is_central:
             self.main = self.now
 
-    def _carried(self, segment: Stretch, is_aside: bool) -> Moment:
+    def _carried(self, segment: TextSpan, is_aside: bool) -> Moment:
         if segment.tense == Tense.FUTURE and (segment.opens_sentence or self.last.day <= self.now.day):
             return self._latest().plus(_SOON)
         if not segment.opens_sentence or is_aside:
@@ -110,7 +110,7 @@ class _Story:
         """The present, once a story that began earlier has caught up with it; then the main line."""
         return self.now if self.main.day < self.now.day else self.main
 
-    def _placed(self, segment: Stretch, expression: TimeExpression) -> Moment | None:
+    def _placed(self, segment: TextSpan, expression: TimeExpression) -> Moment | None:
         follows_on = not segment.opens_sentence or (
             expression.days and (segment.is_perfect or self.last.day > self.main.day)
         )
@@ -143,7 +143,7 @@ class _Story:
             return self._count_start(segment, expression).plus(expression.days)
         return self._looking_back(segment).plus(-expression.days) if is_history else None
 
-    def _looking_back(self, segment: Stretch) -> Moment:
+    def _looking_back(self, segment: TextSpan) -> Moment:
         """What "earlier" counts from: the last time told, unless the sentence starts afresh from the present."""
         kind = self.last.expression.kind if self.last.expression else None
         if kind == Kind.DATE or (not segment.opens_sentence and kind not in (Kind.LOOKBACK, Kind.DURATION)):
@@ -156,7 +156,7 @@ class _Story:
         in_weeks = "week" in expression.phrase or "wk" in expression.phrase
         return self.reference.tells_of_pregnancy and in_weeks and 56 <= expression.days <= 301
 
-    def _count_start(self, segment: Stretch, expression: TimeExpression) -> Moment:
+    def _count_start(self, segment: TextSpan, expression: TimeExpression) -> Moment:
         """What "at 6 months" and "on day 9" count from."""
         if self._is_gestation(expression):
             self.conception = self.conception or self.main.plus(-expression.days)
@@ -195,7 +195,7 @@ class _Story:
                 return None if is_old_history else self.moments[index]._replace(source=index)
         return None
 
-    def _on_date(self, segment: Stretch, expression: TimeExpression) -> float:
+    def _on_date(self, segment: TextSpan, expression: TimeExpression) -> float:
         """A date without a year is taken in the year that its tense and the story so far make likeliest."""
         day, words = day_of(expression.date, self.reference.day_first), set(expression.phrase.split())
         if expression.date.year:
@@ -222,7 +222,7 @@ class _Story:
             )
         return day + floor(YEAR * -((day - earliest) // YEAR))
 
-    def _on_weekday(self, segment: Stretch, expression: TimeExpression) -> float:
+    def _on_weekday(self, segment: TextSpan, expression: TimeExpression) -> float:
         """Days from the present, which is taken to be the first weekday named."""
         ahead = segment.tense == Tense.FUTURE or "next" in expression.phrase
         if self.weekday is None:

@@ -9,7 +9,7 @@ import pytest
 from inference import InputError, load_model
 from inference.learning import model_file
 from inference.learning.model import DEFAULT_MODEL_PATH, Model
-from inference.text.reading import read
+from inference.text.analysis import analyse
 from tests.stories import records, reference
 
 
@@ -87,4 +87,7 @@ def test_the_error_names_the_file(tmp_path):
 def test_each_layer_has_the_columns_against_which_uploaded_trees_are_checked():
     model, annotation = load_model(), reference(records()[0])
     for layer, scorer in ((model.recipe.segmenter, model.segmenter), (model.recipe.orderer, model.orderer)):
-        assert layer.evidence(scorer.cues, read(annotation.text), annotation.cuts).table.shape[1] == layer.columns
+        assert (
+            layer.evidence(scorer.base_weights, analyse(annotation.text), annotation.cuts).table.shape[1]
+            == layer.columns
+        )

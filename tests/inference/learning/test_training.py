@@ -7,12 +7,12 @@ import pytest
 from annotator.paths import FIXTURES
 from inference import Annotation, Document, InputError, Labelling, Status, load_model
 from inference.corpus import Layers, Origin
-from inference.learning.evaluation import score_model
+from inference.learning.estimators.boosted_trees import DEPTH, BoostedTrees
+from inference.learning.estimators.network import train_network
+from inference.learning.evaluation.scoring import score_model
 from inference.learning.examples import references, text_fingerprint
-from inference.learning.forest import DEPTH, Forest
 from inference.learning.model import Model
-from inference.learning.network import train_network
-from inference.learning.rebuild import LABELS_NAME, labelled_reports
+from inference.learning.rebuild.__main__ import LABELS_NAME, labelled_reports
 from inference.learning.training import adapt, train
 from tests.stories import blorps, records, reference
 
@@ -81,7 +81,7 @@ def test_copied_trees_predict_as_scikit_learn_does():
     table = np.random.default_rng(0).normal(size=(400, 4)).astype(np.float32)
     labels = (table[:, 0] > 0).astype(int) + (table[:, 1] * table[:, 2] > 0)
     booster = HistGradientBoostingClassifier(max_depth=DEPTH, max_iter=8).fit(table[:300], labels[:300])
-    scores = Forest.from_boosting(booster, table[:1]).scores(table)
+    scores = BoostedTrees.from_boosting(booster, table[:1]).scores(table)
     assert scores == pytest.approx(booster.decision_function(table), abs=1e-4)
 
 

@@ -2,11 +2,11 @@ import textwrap
 
 import pytest
 
-from inference.text.reading import read
+from inference.text.analysis import analyse
 
 
 def sentences(text):
-    reading = read(text)
+    reading = analyse(text)
     return [text[reading.spans[start][0] : reading.spans[end - 1][1]] for start, end in reading.sentences]
 
 

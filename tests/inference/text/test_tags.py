@@ -1,6 +1,6 @@
 import random
 
-from inference.learning.treebanks import Word, craft_sentences, gum_sentences
+from inference.learning.rebuild.treebanks import Word, craft_sentences, gum_sentences
 from inference.text.tags import Tagger, default_tagger
 
 

@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from inference.text.reading import read
-from inference.text.stretches import stretches
+from inference.text.analysis import analyse
+from inference.text.spans import text_spans
 from inference.text.times.expressions import find_expressions, time_expressions
 from inference.text.times.reference import ReferenceTime
 from inference.text.times.timeline import timeline
@@ -11,8 +11,8 @@ from inference.text.times.timeline import timeline
 
 def moments(story):
     pieces = story.split("|")
-    reading = read("".join(pieces))
-    segments = stretches(reading, reading.pieces(len("".join(pieces[:count])) for count in range(1, len(pieces))))
+    reading = analyse("".join(pieces))
+    segments = text_spans(reading, reading.pieces(len("".join(pieces[:count])) for count in range(1, len(pieces))))
     reference = ReferenceTime.of(segments)
     return [moment.day - reference.day for moment in timeline(segments, reference)]
 
@@ -36,7 +36,7 @@ def moments(story):
     ],
 )
 def test_an_expression_has_a_kind_and_a_value(text, kind, days):
-    assert [(expression.kind.name, expression.days) for expression in find_expressions(read(text))] == [(kind, days)]
+    assert [(expression.kind.name, expression.days) for expression in find_expressions(analyse(text))] == [(kind, days)]
 
 
 @pytest.mark.parametrize(
@@ -52,7 +52,7 @@ def test_an_expression_has_a_kind_and_a_value(text, kind, days):
     ],
 )
 def test_dates_are_read_as_people_write_them(text, date):
-    assert [expression.date[:3] for expression in find_expressions(read(text))] == [date]
+    assert [expression.date[:3] for expression in find_expressions(analyse(text))] == [date]
 
 
 def test_only_times_are_highlighted():

@@ -1,4 +1,4 @@
-"""Bags of named features, hashed: weights need no vocabulary, so a model file lists none of its training text."""
+"""Feature hashing: weights need no vocabulary, so a model file lists none of its training text."""
 
 import math
 from array import array
@@ -17,7 +17,7 @@ BUCKETS = 2**18
 
 
 @dataclass(frozen=True)
-class Bags:
+class FeatureBags:
     """Row r holds the features `buckets[bounds[r]:bounds[r + 1]]`. No row is empty: each has a constant feature."""
 
     buckets: np.ndarray

@@ -6,9 +6,9 @@ import pytest
 
 from inference import Annotation, InputError, Labelling, load_model
 from inference.graph.draft import Draft
-from inference.learning import study
-from inference.learning.evaluation import score_model
-from inference.learning.measures import clause_codes, confusion, relation_figures
+from inference.learning.evaluation import experiments
+from inference.learning.evaluation.measures import clause_codes, confusion, relation_figures
+from inference.learning.evaluation.scoring import score_model
 from inference.learning.training import train
 from tests.stories import blorps, narratives, records, reference
 
@@ -29,7 +29,7 @@ def test_figures_agree_with_scikit_learn():
         said += relations(model.propose(document.text, draft=Draft(reference(document)), keep_segments=True).annotation)
         for flags, cuts in ((wanted, reference(document).cuts), (found, model.annotate(document.text).cuts)):
             flags += [offset in cuts for offset in range(len(document.text))]
-    scores, report = score_model(model, documents), study.examine(model, documents)
+    scores, report = score_model(model, documents), experiments.examine(model, documents)
     assert scores["boundary_f"] == report["boundaries"]["f"] == round(100 * f1_score(wanted, found), 1)
     assert scores["pair_accuracy"] == report["pairs"]["ilp"]["accuracy"] == round(100 * accuracy_score(true, said), 1)
     assert scores["pair_macro_f"] == round(100 * f1_score(true, said, average="macro"), 1)
@@ -53,9 +53,9 @@ def test_no_fold_trains_on_a_text_that_it_scores(monkeypatch):
         trained_on.append({document.id for document in documents})
         return train(documents, *others)
 
-    monkeypatch.setattr(study, "train", recording)
+    monkeypatch.setattr(experiments, "train", recording)
     one, two = blorps([1, 2])
-    report = study.cross_validate([one, replace(one, id="copy"), two], recipe="thesis", folds=None)
+    report = experiments.cross_validate([one, replace(one, id="copy"), two], recipe="thesis", folds=None)
     assert trained_on == [{"blorp-2"}, {"blorp-1", "copy"}]
     assert (report["folds"], report["documents"]) == (2, 3)
     assert set(report["clauses_automatic"]) == {"ilp", "best-first", "reading-order", "one-stage", "baseline"}
@@ -64,11 +64,11 @@ def test_no_fold_trains_on_a_text_that_it_scores(monkeypatch):
 def test_documents_of_one_clause_or_none_count_for_nothing():
     short = [Annotation.from_cuts(text) for text in ("Fell.", " ")]
     extra = [replace(blorps([0])[0], text=one.text, labellings=(Labelling("kim", one),)) for one in short]
-    report = study.cross_validate([*blorps([1, 2]), *extra], recipe="thesis", folds=2)
-    assert report["pairs"]["baseline"] == study.examine(load_model(), blorps([1, 2]))["pairs"]["baseline"]
+    report = experiments.cross_validate([*blorps([1, 2]), *extra], recipe="thesis", folds=2)
+    assert report["pairs"]["baseline"] == experiments.examine(load_model(), blorps([1, 2]))["pairs"]["baseline"]
 
 
 @pytest.mark.parametrize(("count", "folds", "message"), [(1, 5, "at least two"), (3, 1, "at least 2 folds")])
 def test_too_little_to_cross_validate(count, folds, message):
     with pytest.raises(InputError, match=message):
-        study.cross_validate(blorps(range(count)), folds=folds)
+        experiments.cross_validate(blorps(range(count)), folds=folds)

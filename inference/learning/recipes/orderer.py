@@ -4,14 +4,14 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from inference.learning.estimators.linear import stack_rows
+from inference.learning.estimators.stacking import fit_base_learners, fit_meta_learners, folds_of, neighbour, split_like
 from inference.learning.examples import Example
-from inference.learning.linear import stack_rows
-from inference.learning.roles import Role, roles_in
-from inference.learning.scorer import Cues, Evidence, Layer, Progress, Scorer, familiarity_of, to_probabilities
-from inference.learning.segment_features import SegmentNotes, squeezed, take_notes
-from inference.learning.stacking import fit_cues, fit_judges, folds_of, neighbour, split_like
-from inference.text.bags import BUCKETS
-from inference.text.reading import Reading
+from inference.learning.features.roles import Role, roles_in
+from inference.learning.features.segments import SegmentFeatures, extract, squeezed
+from inference.learning.scorer import BaseWeights, Evidence, Layer, Progress, Scorer, familiarity_of, to_probabilities
+from inference.text.analysis import AnalysedText
+from inference.text.hashing import BUCKETS
 from inference.text.times.timeline import Moment
 
 STRENGTH = 0.1
@@ -37,33 +37,33 @@ _MATCHES = (
 )
 
 
-def pair_evidence(cues: Cues, reading: Reading, cuts: Sequence[int]) -> Evidence:
-    notes = take_notes(reading, cuts)
-    return Evidence(notes.sides, _table(notes, notes.bags.dot(cues["roles"])))
+def pair_evidence(base_weights: BaseWeights, analysed: AnalysedText, cuts: Sequence[int]) -> Evidence:
+    features = extract(analysed, cuts)
+    return Evidence(features.sides, _table(features, features.bags.dot(base_weights["roles"])))
 
 
 def fit(examples: Sequence[Example], progress: Progress) -> Scorer:
     progress(0, "Reading the segments")
-    notes = [take_notes(example.reading, example.offsets) for example in examples]
+    features = [extract(example.analysed, example.offsets) for example in examples]
     lengths = [len(example.labels) for example in examples]
     progress(0.1, "Learning the segments' roles")
-    matrix = stack_rows(note.bags.matrix() for note in notes)
+    matrix = stack_rows(own.bags.matrix() for own in features)
     roles = np.vstack([roles_in(example.labels) for example in examples])
-    weights, odds = fit_cues(matrix, roles, folds_of(examples).repeat(lengths), STRENGTH)
+    weights, odds = fit_base_learners(matrix, roles, folds_of(examples).repeat(lengths), STRENGTH)
     progress(0.3, "Weighing the evidence for order")
-    table = np.vstack(list(map(_table, notes, split_like(odds, lengths))))
+    table = np.vstack(list(map(_table, features, split_like(odds, lengths))))
     labels = np.concatenate([example.item_labels for example in examples])
-    judges = fit_judges(table, labels, 3, BOOSTING, NETWORK_PENALTY)
-    familiarity = familiarity_of(note.sides for note in notes)
-    return Scorer({"roles": weights}, np.zeros((BUCKETS, 3), np.float32), *judges, familiarity)
+    meta_learners = fit_meta_learners(table, labels, 3, BOOSTING, NETWORK_PENALTY)
+    familiarity = familiarity_of(own.sides for own in features)
+    return Scorer({"roles": weights}, np.zeros((BUCKETS, 3), np.float32), *meta_learners, familiarity)
 
 
-def _table(notes: SegmentNotes, odds: np.ndarray) -> np.ndarray:
+def _table(features: SegmentFeatures, odds: np.ndarray) -> np.ndarray:
     first, second = np.triu_indices(len(odds), 1)
     chances = to_probabilities(odds.reshape(-1, 1)).reshape(odds.shape)
     around = (neighbour(odds[:, _OF_NEIGHBOURS], -1), neighbour(odds[:, [Role.STEP_BACK, *_OF_NEIGHBOURS]], 1))
-    of_segments, of_document, of_pairs = _timeline_columns(notes.moments)
-    own = np.column_stack([odds, notes.facts, *around, *of_segments])
+    of_segments, of_document, of_pairs = _timeline_columns(features.moments)
+    own = np.column_stack([odds, features.facts, *around, *of_segments])
     restlessness = chances[:, [Role.STEP_BACK, Role.FLASHBACK, Role.LOOSE_BEHIND]].mean(axis=0)
     document = [len(odds), *restlessness, *odds[0, [Role.OVERTAKEN, Role.CENTRAL]], *of_document]
     columns = [
@@ -72,9 +72,9 @@ def _table(notes: SegmentNotes, odds: np.ndarray) -> np.ndarray:
         np.tile(document, (len(first), 1)),
         *of_pairs,
         second - first,
-        notes.sentences[second] - notes.sentences[first],
-        notes.cases[second] - notes.cases[first],
-        notes.shared_stems,
+        features.sentences[second] - features.sentences[first],
+        features.cases[second] - features.cases[first],
+        features.shared_stems,
         (odds[second] - odds[first])[:, _EARLINESS],
         *(np.minimum(odds[first, one], odds[second, other]) for one, other in _MATCHES),
         _on_the_way(np.maximum, chances[:, [Role.STEP_BACK, Role.SIDESTEP, Role.IN_LINE, Role.CENTRAL]]),

@@ -9,8 +9,15 @@ import numpy as np
 from inference.corpus import Document, Layers
 from inference.graph.draft import Draft
 from inference.graph.matrices import relation_codes
+from inference.learning.evaluation.measures import (
+    CLASSES,
+    boundary_counts,
+    boundary_figures,
+    confusion,
+    percent,
+    relation_figures,
+)
 from inference.learning.examples import is_labelled, references
-from inference.learning.measures import CLASSES, boundary_counts, boundary_figures, confusion, percent, relation_figures
 from inference.learning.model import Model
 
 

@@ -7,9 +7,9 @@ from typing import NamedTuple
 import numpy as np
 
 from inference.learning.scorer import Sides
-from inference.text.bags import Bags, ngrams
-from inference.text.reading import Reading
-from inference.text.stretches import Stretch, stretches
+from inference.text.analysis import AnalysedText
+from inference.text.hashing import FeatureBags, ngrams
+from inference.text.spans import TextSpan, text_spans
 from inference.text.tense import Tense
 from inference.text.times.expressions import Kind
 from inference.text.times.reference import ReferenceTime, is_stated_age
@@ -22,10 +22,10 @@ _BACKGROUND = frozenset({"history", "habit", "family"})
 _LOOKING_BACK = frozenset({"after", "following", "since", "having", "because"})
 
 
-class SegmentNotes(NamedTuple):
+class SegmentFeatures(NamedTuple):
     """One row per segment, but for `shared_stems`, which has one per pair."""
 
-    bags: Bags
+    bags: FeatureBags
     facts: np.ndarray
     moments: list[Moment]
     sentences: np.ndarray
@@ -39,18 +39,18 @@ class SegmentNotes(NamedTuple):
         return [(self.bags, first), (self.bags.shifted(1), second)]
 
 
-def take_notes(reading: Reading, cuts: Sequence[int]) -> SegmentNotes:
-    segments = stretches(reading, reading.pieces(cuts))
+def extract(analysed: AnalysedText, cuts: Sequence[int]) -> SegmentFeatures:
+    segments = text_spans(analysed, analysed.pieces(cuts))
     reference = ReferenceTime.of(segments)
     moments = timeline(segments, reference)
     cases = list(accumulate(int(index > 2 and _opens_a_case(segment)) for index, segment in enumerate(segments)))
     facts = [
         [
-            reading.is_english,
+            analysed.is_english,
             segment.tense,
             Tense.PAST_PERFECT in segment.tenses,
             segment.opens_sentence,
-            segment.start in reading.paragraph_starts,
+            segment.start in analysed.paragraph_starts,
             segment.terms[0] in _LOOKING_BACK,
             len(segment.terms),
             sum(map(_BACKGROUND.__contains__, segment.kinds)) / len(segment.terms),
@@ -64,11 +64,11 @@ def take_notes(reading: Reading, cuts: Sequence[int]) -> SegmentNotes:
         for index, (segment, moment) in enumerate(zip(segments, moments, strict=True))
     ]
     stems = [{stem for stem in segment.stems if len(stem) > 4} - {"patien"} for segment in segments]
-    return SegmentNotes(
-        Bags.of(_features(segments, moments, reference, cases)),
+    return SegmentFeatures(
+        FeatureBags.of(_features(segments, moments, reference, cases)),
         np.array(facts, np.float32),
         moments,
-        np.array([reading.sentence_of[segment.start] for segment in segments]),
+        np.array([analysed.sentence_of[segment.start] for segment in segments]),
         np.array(cases),
         np.array([len(one & other) for one, other in combinations(stems, 2)]),
     )
@@ -79,7 +79,7 @@ def squeezed(days: float | np.ndarray) -> np.ndarray:
     return np.sign(days) * np.log1p(np.abs(days) * 24)
 
 
-def _opens_a_case(segment: Stretch) -> bool:
+def _opens_a_case(segment: TextSpan) -> bool:
     """As in "Case 2: a 68-year-old man" and "The second patient, a 68-year-old man"."""
     opening = set(segment.terms[:4])
     is_numbered = opening & {"case", "patient", "observation"} and opening & {"0", "ii", "iii", "second", "third"}
@@ -87,7 +87,7 @@ def _opens_a_case(segment: Stretch) -> bool:
 
 
 def _features(
-    segments: Sequence[Stretch], moments: Sequence[Moment], reference: ReferenceTime, cases: Sequence[int]
+    segments: Sequence[TextSpan], moments: Sequence[Moment], reference: ReferenceTime, cases: Sequence[int]
 ) -> Iterator[list[str]]:
     reached: set[str] = set()
     for index, (own, moment) in enumerate(zip(segments, moments, strict=True)):

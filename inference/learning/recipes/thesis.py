@@ -7,13 +7,13 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from inference.learning.estimators.boosted_trees import BoostedTrees
+from inference.learning.estimators.linear import common_columns, stack_rows
+from inference.learning.estimators.network import Network
 from inference.learning.examples import Example
-from inference.learning.forest import Forest
-from inference.learning.linear import common_columns, stack_rows
-from inference.learning.network import Network
-from inference.learning.scorer import Cues, Evidence, GatherEvidence, Layer, Progress, Scorer, familiarity_of
-from inference.text.bags import BUCKETS, Bags, cosine, ngrams
-from inference.text.reading import Reading
+from inference.learning.scorer import BaseWeights, Evidence, GatherEvidence, Layer, Progress, Scorer, familiarity_of
+from inference.text.analysis import AnalysedText
+from inference.text.hashing import BUCKETS, FeatureBags, cosine, ngrams
 from inference.text.times.quantities import UNIT_DAYS, number_value
 
 if TYPE_CHECKING:
@@ -25,15 +25,17 @@ _BEFORE_ADMISSION = re.compile(rf"(?<!\S)(\S+) ({'|'.join(UNIT_DAYS)})s? (?:befo
 _HOSPITAL_DAY = re.compile(r"(?<!\S)(\S+) hospital day|hospital day (\S+)")
 _YEAR = re.compile(r"\b(?:in|since) (?:\w+ )?((?:19|20)\d\d)\b")
 _PRECEDING, _FOLLOWING, _INCOMPATIBLE = range(3)
-_PAIR_BAGS = Bags.of([f"anchors {anchors}", f"adjacent {adjacent}"] for anchors in range(3) for adjacent in range(2))
+_PAIR_BAGS = FeatureBags.of(
+    [f"anchors {anchors}", f"adjacent {adjacent}"] for anchors in range(3) for adjacent in range(2)
+)
 
 
-def boundary_features(reading: Reading, candidates: Sequence[int]) -> Iterator[list[str]]:
+def boundary_features(analysed: AnalysedText, candidates: Sequence[int]) -> Iterator[list[str]]:
     """Each of these is a stump's question; for a number, the question is whether it exceeds a step."""
-    clauses, terms, tags = reading.pieces(candidates), reading.terms, reading.tags
+    clauses, terms, tags = analysed.pieces(candidates), analysed.terms, analysed.tags
     for (before, _), (start, end) in pairwise(clauses):
         left, right = terms[before:start], terms[start:end]
-        similarity, position = cosine(left, right), reading.sentence_of[start] / len(reading.sentences)
+        similarity, position = cosine(left, right), analysed.sentence_of[start] / len(analysed.sentences)
         yield [
             *ngrams("left", [*left, "|"], 3),
             *ngrams("right", ["|", *right], 3),
@@ -43,15 +45,15 @@ def boundary_features(reading: Reading, candidates: Sequence[int]) -> Iterator[l
         ]
 
 
-def cut_evidence(cues: Cues, reading: Reading, candidates: Sequence[int]) -> Evidence:
-    bags = Bags.of(boundary_features(reading, candidates))
+def cut_evidence(base_weights: BaseWeights, analysed: AnalysedText, candidates: Sequence[int]) -> Evidence:
+    bags = FeatureBags.of(boundary_features(analysed, candidates))
     return Evidence([(bags, np.arange(len(bags)))], np.empty((len(bags), 0)))
 
 
-def pair_evidence(cues: Cues, reading: Reading, cuts: Sequence[int]) -> Evidence:
-    segments = reading.pieces(cuts)
-    words = Bags.of(ngrams("", reading.terms[start:end], 3) for start, end in segments)
-    anchors = np.array([_anchor(" ".join(reading.words[start:end]).lower()) for start, end in segments])
+def pair_evidence(base_weights: BaseWeights, analysed: AnalysedText, cuts: Sequence[int]) -> Evidence:
+    segments = analysed.pieces(cuts)
+    words = FeatureBags.of(ngrams("", analysed.terms[start:end], 3) for start, end in segments)
+    anchors = np.array([_anchor(" ".join(analysed.words[start:end]).lower()) for start, end in segments])
     first, second = np.triu_indices(len(segments), 1)
     (scale, time), (other_scale, other_time) = anchors[first].T, anchors[second].T
     comparable = (scale == other_scale) & (time != other_time)
@@ -95,13 +97,13 @@ def fit_stumps(examples: Sequence[Example], progress: Progress) -> Scorer:
             mass[part.indices[part.indptr[best] : part.indptr[best + 1]]] *= np.exp(sign * (yes - no))
         total = sum(mass.sum() for mass in importance)
         importance = [mass / total for mass in importance]
-    return Scorer({}, weights, Forest.blank(0, 1), Network.blank(1), familiarity)
+    return Scorer({}, weights, BoostedTrees.blank(0, 1), Network.blank(1), familiarity)
 
 
 def fit_pair_perceptron(examples: Sequence[Example], progress: Progress) -> Scorer:
     progress(0, "Training the perceptron")
     matrix, labels, familiarity = _training_rows(examples, pair_evidence)
-    return Scorer({}, fit_perceptron(matrix, labels, 3), Forest.blank(0, 3), Network.blank(3), familiarity)
+    return Scorer({}, fit_perceptron(matrix, labels, 3), BoostedTrees.blank(0, 3), Network.blank(3), familiarity)
 
 
 def fit_perceptron(matrix: "csr_array", labels: np.ndarray, outputs: int) -> np.ndarray:
@@ -126,10 +128,10 @@ def fit_perceptron(matrix: "csr_array", labels: np.ndarray, outputs: int) -> np.
 
 
 def _training_rows(examples: Sequence[Example], gather: GatherEvidence) -> tuple["csr_array", np.ndarray, np.ndarray]:
-    evidence = [gather({}, example.reading, example.offsets) for example in examples]
+    evidence = [gather({}, example.analysed, example.offsets) for example in examples]
     labels = np.concatenate([example.item_labels for example in examples])
     return stack_rows(item.matrix() for item in evidence), labels, familiarity_of(item.sides for item in evidence)
 
 
-SEGMENTER = Layer(cut_evidence, fit_stumps, cues={}, columns=0, outputs=1)
-ORDERER = Layer(pair_evidence, fit_pair_perceptron, cues={}, columns=0, outputs=3)
+SEGMENTER = Layer(cut_evidence, fit_stumps, base_weights={}, columns=0, outputs=1)
+ORDERER = Layer(pair_evidence, fit_pair_perceptron, base_weights={}, columns=0, outputs=3)

@@ -15,9 +15,9 @@ from inference.formats import read_documents
 from inference.graph.annotation import Annotation
 from inference.learning.examples import text_fingerprint
 from inference.learning.model import DEFAULT_MODEL_PATH
-from inference.learning.syntax import train_clause_finder, train_tagger
+from inference.learning.rebuild.syntax import train_clause_finder, train_tagger
+from inference.learning.rebuild.treebanks import craft_sentences, gum_sentences
 from inference.learning.training import train
-from inference.learning.treebanks import craft_sentences, gum_sentences
 from inference.text.clauses import FINDER_PATH
 from inference.text.tags import TAGGER_PATH
 

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from inference.text.bags import BUCKETS
+from inference.text.hashing import BUCKETS
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array

@@ -12,14 +12,14 @@ from inference.errors import InputError
 from inference.graph.annotation import Annotation
 from inference.graph.draft import Draft
 from inference.graph.matrices import relation_codes
-from inference.learning import measures
+from inference.learning.evaluation import measures
 from inference.learning.examples import labelled, references, text_fingerprint
 from inference.learning.model import Model
-from inference.learning.one_stage import fit_one_stage, one_stage_codes
+from inference.learning.recipes.one_stage import fit_one_stage, one_stage_codes
 from inference.learning.scorer import Progress, no_progress, part_of
 from inference.learning.training import train
+from inference.text.analysis import analyse
 from inference.text.clauses import find_candidates
-from inference.text.reading import read
 
 DECODERS = ("ilp", "best-first", "reading-order")
 Report = dict[str, Any]
@@ -90,7 +90,7 @@ class _Tally:
         text, candidates = reference.text, find_candidates(reference.text)
         self.cuts += measures.boundary_counts(reference.cuts, model.annotate(text).cuts)
         self.candidates += measures.boundary_counts(reference.cuts, candidates)
-        self.sentences += len(read(text).sentences)
+        self.sentences += len(analyse(text).sentences)
         chances = model.cut_probabilities(text, candidates)
         self.calibration["boundaries"] += measures.calibration_counts(chances, np.isin(candidates, reference.cuts))
 

@@ -5,10 +5,10 @@ from dataclasses import replace
 
 import numpy as np
 
+from inference.learning.estimators.linear import stack_rows
 from inference.learning.examples import Example
-from inference.learning.linear import stack_rows
 from inference.learning.scorer import Evidence, Layer, Progress, Scorer, to_probabilities
-from inference.text.bags import BUCKETS
+from inference.text.hashing import BUCKETS
 
 # By the number of outputs.
 PENALTY = {1: 3.0, 3: 60.0}
@@ -25,7 +25,7 @@ def correct(layer: Layer, scorer: Scorer, examples: Sequence[Example], progress:
     evidence = []
     for done, example in enumerate(examples):
         progress(0.6 * done / len(examples), "Finding the model's mistakes")
-        evidence.append(layer.evidence(scorer.cues, example.reading, example.offsets))
+        evidence.append(layer.evidence(scorer.base_weights, example.analysed, example.offsets))
     log_odds = np.concatenate([scorer.log_odds(item) for item in evidence])
     labels = np.concatenate([example.item_labels for example in examples])
     targets = labels[:, None] == (np.arange(layer.outputs) if layer.outputs > 1 else 1)

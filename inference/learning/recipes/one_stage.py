@@ -5,12 +5,12 @@ from collections.abc import Sequence
 import numpy as np
 
 from inference.graph.annotation import Annotation
-from inference.learning.linear import stack_rows
-from inference.learning.measures import CLASSES, clause_codes, clause_starts
+from inference.learning.estimators.linear import stack_rows
+from inference.learning.evaluation.measures import CLASSES, clause_codes, clause_starts
+from inference.learning.recipes.thesis import boundary_features, fit_perceptron, pair_evidence
 from inference.learning.scorer import Evidence
-from inference.learning.thesis import boundary_features, fit_perceptron, pair_evidence
-from inference.text.bags import Bags
-from inference.text.reading import read
+from inference.text.analysis import analyse
+from inference.text.hashing import FeatureBags
 
 # Clauses make many more pairs than segments do, so it learns from a sample.
 TRAINING_PAIRS = 60_000
@@ -40,6 +40,6 @@ def one_stage_codes(weights: np.ndarray, text: str, starts: Sequence[int]) -> np
 
 def _evidence(text: str, starts: Sequence[int]) -> Evidence:
     """The orderer's features of the two clauses, and the segmenter's of the boundary before the second."""
-    sides, table = pair_evidence({}, read(text), starts[1:])
-    boundaries = Bags.of(boundary_features(read(text), starts[1:]))
+    sides, table = pair_evidence({}, analyse(text), starts[1:])
+    boundaries = FeatureBags.of(boundary_features(analyse(text), starts[1:]))
     return Evidence([*sides, (boundaries, np.triu_indices(len(starts), 1)[1] - 1)], table)

@@ -11,7 +11,7 @@ _CELLS_PER_BATCH = 40_000
 
 
 @dataclass(frozen=True)
-class Forest:
+class BoostedTrees:
     """Complete binary trees, one per round and output. Node n goes on to 2n + 2 if its column exceeds its threshold,
     and otherwise to 2n + 1. Each array has the shape (rounds, outputs, nodes)."""
 
@@ -28,14 +28,14 @@ class Forest:
     @classmethod
     def from_boosting(cls, booster: Any, sample: np.ndarray) -> Self:
         """Copy a fitted histogram gradient booster, and check on `sample` that the copy predicts alike."""
-        forest = cls.blank(len(booster._predictors), booster.n_trees_per_iteration_)
-        for round_, trees in enumerate(booster._predictors):
-            for output, tree in enumerate(trees):
-                forest._copy_tree((round_, output), tree.nodes)
-        forest.leaves[0] += booster._baseline_prediction.reshape(-1, 1)
-        if not np.allclose(forest.scores(sample), booster._raw_predict(sample), atol=1e-3):
+        trees = cls.blank(len(booster._predictors), booster.n_trees_per_iteration_)
+        for round_, of_round in enumerate(booster._predictors):
+            for output, tree in enumerate(of_round):
+                trees._copy_tree((round_, output), tree.nodes)
+        trees.leaves[0] += booster._baseline_prediction.reshape(-1, 1)
+        if not np.allclose(trees.scores(sample), booster._raw_predict(sample), atol=1e-3):
             raise RuntimeError("this version of scikit-learn stores its trees in a way that cannot be copied")
-        return forest
+        return trees
 
     def scores(self, table: np.ndarray) -> np.ndarray:
         """One row of outputs for each row of `table`."""
@@ -70,9 +70,9 @@ class Forest:
         self.leaves[tree] = level["value"]
 
 
-def grow_forest(table: np.ndarray, labels: np.ndarray, **settings: Any) -> Forest:
+def fit_boosted_trees(table: np.ndarray, labels: np.ndarray, **settings: Any) -> BoostedTrees:
     """Trees whose scores are log-odds: of label 1 if there are two labels, and otherwise of each."""
     from sklearn.ensemble import HistGradientBoostingClassifier
 
     booster = HistGradientBoostingClassifier(max_depth=DEPTH, max_bins=63, early_stopping=False, random_state=0)
-    return Forest.from_boosting(booster.set_params(**settings).fit(table, labels), table[:500])
+    return BoostedTrees.from_boosting(booster.set_params(**settings).fit(table, labels), table[:500])

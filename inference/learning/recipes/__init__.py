@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from inference.learning import orderer, segmenter, thesis
+from inference.learning.recipes import orderer, segmenter, thesis
 from inference.learning.scorer import Layer
 
 

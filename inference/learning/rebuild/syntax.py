@@ -6,11 +6,11 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 
 from inference.graph.annotation import Annotation
-from inference.learning.linear import fit_logistic
-from inference.learning.treebanks import Word
-from inference.text.bags import Bags
+from inference.learning.estimators.linear import fit_logistic
+from inference.learning.rebuild.treebanks import Word
+from inference.text.analysis import analyse, term_of
 from inference.text.clauses import token_features
-from inference.text.reading import read, term_of
+from inference.text.hashing import FeatureBags
 from inference.text.tags import Tagger, default_tagger
 
 
@@ -31,9 +31,9 @@ def train_clause_finder(sentences: Iterable[Sequence[Word]], annotations: Iterab
 
 
 def _cut_sentences(annotation: Annotation) -> Iterable[tuple[list[str], list[bool]]]:
-    reading, cuts = read(annotation.text), set(annotation.cuts)
-    for start, end in reading.sentences:
-        yield reading.words[start:end], [offset in cuts for offset, _ in reading.spans[start:end]]
+    analysed, cuts = analyse(annotation.text), set(annotation.cuts)
+    for start, end in analysed.sentences:
+        yield analysed.words[start:end], [offset in cuts for offset, _ in analysed.spans[start:end]]
 
 
 def _fit_starts(sentences: Iterable[tuple[list[str], list[bool]]]) -> np.ndarray:
@@ -43,4 +43,4 @@ def _fit_starts(sentences: Iterable[tuple[list[str], list[bool]]]) -> np.ndarray
         # A sentence's first token is a candidate anyway.
         rows += list(token_features(list(map(term_of, words)), default_tagger().tag(words)))[1:]
         labels += opens[1:]
-    return fit_logistic(Bags.of(rows).matrix(), np.array(labels)[:, None], strength=0.3)
+    return fit_logistic(FeatureBags.of(rows).matrix(), np.array(labels)[:, None], strength=0.3)

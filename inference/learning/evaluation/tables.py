@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from inference.learning.study import Report
+from inference.learning.evaluation.experiments import Report
 
 _METHODS = {"local": "local classifier", "baseline": "all forward", "one-stage": "one-stage classifier"}
 _RECALLS = ("recall_forward", "recall_backward", "recall_null")

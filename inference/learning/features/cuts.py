@@ -6,12 +6,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from inference.learning.features.embeddings import embedding_rows
 from inference.learning.scorer import Sides
-from inference.learning.topics import topic_words
-from inference.text.bags import Bags, cosine, ngrams
+from inference.text.analysis import AnalysedText
 from inference.text.clauses import clause_scores
-from inference.text.reading import Reading
-from inference.text.stretches import Stretch, stretches
+from inference.text.hashing import FeatureBags, cosine, ngrams
+from inference.text.spans import TextSpan, text_spans
 from inference.text.tense import Tense
 from inference.text.times.expressions import Kind
 from inference.text.vocabulary import KINDS
@@ -23,17 +23,17 @@ _REACH = 40
 class Meeting(NamedTuple):
     """The clauses that meet at a candidate, and the sentences, or the two parts of one sentence."""
 
-    before: Stretch
-    after: Stretch
-    left: Stretch
-    right: Stretch
+    before: TextSpan
+    after: TextSpan
+    left: TextSpan
+    right: TextSpan
 
 
-class CutNotes(NamedTuple):
-    """One row per candidate, but for `words`, which has the topic words of each token."""
+class CutFeatures(NamedTuple):
+    """One row per candidate, but for `words`, which has the embedding rows of each token."""
 
-    junction: Bags
-    wording: Bags
+    junction: FeatureBags
+    wording: FeatureBags
     # Column 0 says whether the candidate opens a sentence.
     facts: np.ndarray
     words: np.ndarray
@@ -45,21 +45,22 @@ class CutNotes(NamedTuple):
         return [(bags, np.arange(len(bags))) for bags in (self.junction, self.wording)]
 
 
-def take_notes(reading: Reading, candidates: Sequence[int]) -> CutNotes:
-    clauses = stretches(reading, reading.pieces(candidates))
-    ranges = [_surroundings(reading, before, after) for before, after in pairwise(clauses)]
+def extract(analysed: AnalysedText, candidates: Sequence[int]) -> CutFeatures:
+    clauses = text_spans(analysed, analysed.pieces(candidates))
+    ranges = [_surroundings(analysed, before, after) for before, after in pairwise(clauses)]
     meetings = [
-        Meeting(*pair, *stretches(reading, around[2:4])) for pair, around in zip(pairwise(clauses), ranges, strict=True)
+        Meeting(*pair, *text_spans(analysed, around[2:4]))
+        for pair, around in zip(pairwise(clauses), ranges, strict=True)
     ]
-    facts = np.array([_facts(reading, meeting) for meeting in meetings], np.float32)
-    junction = Bags.of(_junction(meeting, reading.is_english) for meeting in meetings)
-    wording = Bags.of(map(_wording, meetings))
-    return CutNotes(junction, wording, facts, topic_words(reading), np.array(ranges))
+    facts = np.array([_facts(analysed, meeting) for meeting in meetings], np.float32)
+    junction = FeatureBags.of(_junction(meeting, analysed.is_english) for meeting in meetings)
+    wording = FeatureBags.of(map(_wording, meetings))
+    return CutFeatures(junction, wording, facts, embedding_rows(analysed), np.array(ranges))
 
 
-def _surroundings(reading: Reading, before: Stretch, after: Stretch) -> list[tuple[int, int]]:
-    cut, sentences = after.start, reading.sentences
-    left, right = reading.sentence_of[cut - 1], reading.sentence_of[cut]
+def _surroundings(analysed: AnalysedText, before: TextSpan, after: TextSpan) -> list[tuple[int, int]]:
+    cut, sentences = after.start, analysed.sentences
+    left, right = analysed.sentence_of[cut - 1], analysed.sentence_of[cut]
     return [
         (before.start, cut),
         (cut, cut + len(after.terms)),
@@ -123,18 +124,18 @@ def _wording(meeting: Meeting) -> list[str]:
     ]
 
 
-def _facts(reading: Reading, meeting: Meeting) -> list[float]:
+def _facts(analysed: AnalysedText, meeting: Meeting) -> list[float]:
     left, right, cut = meeting.left, meeting.right, meeting.right.start
-    sentence = reading.sentence_of[cut]
+    sentence = analysed.sentence_of[cut]
     kinds = [set(side.kinds) - {""} for side in (left, right)]
     return [
         right.opens_sentence,
-        reading.is_english,
-        cut in reading.paragraph_starts,
-        cut / len(reading.words),
+        analysed.is_english,
+        cut in analysed.paragraph_starts,
+        cut / len(analysed.words),
         sentence,
-        len(reading.sentences) - sentence,
-        clause_scores(reading.text)[cut, 0],
+        len(analysed.sentences) - sentence,
+        clause_scores(analysed.text)[cut, 0],
         *[fact for side in meeting for fact in (len(side.terms), side.tense, len(side.expressions))],
         left.tense == right.tense,
         *[len(side.tenses) - side.tenses.count(None) - side.tenses.count(Tense.PARTICIPLE) for side in (left, right)],

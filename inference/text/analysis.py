@@ -1,4 +1,4 @@
-"""A text read once: its tokens, sentences and tags, which every later step shares."""
+"""A text analysed once: its tokens, sentences and tags, which every later step shares."""
 
 from bisect import bisect_left
 from collections.abc import Iterable
@@ -15,7 +15,7 @@ _NO_DIGITS = str.maketrans("", "", "0123456789")
 
 
 @dataclass(frozen=True, eq=False)
-class Reading:
+class AnalysedText:
     """Parallel lists, one item per token. `sentences` are ranges of token indices, end exclusive."""
 
     text: str
@@ -62,12 +62,14 @@ class Reading:
 
 
 @lru_cache(maxsize=8)
-def read(text: str) -> Reading:
+def analyse(text: str) -> AnalysedText:
     spans = token_spans(text)
     straight = plain(text)
     words = [straight[start:end] for start, end in spans]
     breaks = line_breaks(text, spans)
-    return Reading(text, spans, words, breaks, list(pairwise([*sentence_starts(words, spans, breaks), len(words)])))
+    return AnalysedText(
+        text, spans, words, breaks, list(pairwise([*sentence_starts(words, spans, breaks), len(words)]))
+    )
 
 
 def term_of(word: str) -> str:

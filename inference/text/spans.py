@@ -5,13 +5,13 @@ from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from inference.text.reading import Reading
+from inference.text.analysis import AnalysedText
 from inference.text.tense import Tense, main_tense, verb_tenses
 from inference.text.times.expressions import TimeExpression, find_expressions
 from inference.text.vocabulary import kind_of
 
 
-class Stretch(NamedTuple):
+class TextSpan(NamedTuple):
     """`terms`, `tags`, `kinds` and `tenses` have one item per token."""
 
     start: int
@@ -46,29 +46,29 @@ class Stretch(NamedTuple):
         return [f"{expression.kind.name}{'-' * (expression.days < 0)}" for expression in self.expressions]
 
 
-def stretches(reading: Reading, ranges: Iterable[tuple[int, int]]) -> list[Stretch]:
-    kinds, tenses, expressions, expression_starts = _marks(reading)
+def text_spans(analysed: AnalysedText, ranges: Iterable[tuple[int, int]]) -> list[TextSpan]:
+    kinds, tenses, expressions, expression_starts = _marks(analysed)
     return [
-        Stretch(
+        TextSpan(
             start,
-            reading.terms[start:end],
-            reading.tags[start:end],
+            analysed.terms[start:end],
+            analysed.tags[start:end],
             kinds[start:end],
             tenses[start:end],
             main_tense(tenses[start:end]),
             expressions[bisect_left(expression_starts, start) : bisect_left(expression_starts, end)],
-            reading.sentences[reading.sentence_of[start]][0] == start,
+            analysed.sentences[analysed.sentence_of[start]][0] == start,
         )
         for start, end in ranges
     ]
 
 
 @lru_cache(maxsize=8)
-def _marks(reading: Reading) -> tuple[list[str], list[Tense | None], Sequence[TimeExpression], list[int]]:
-    expressions = find_expressions(reading)
+def _marks(analysed: AnalysedText) -> tuple[list[str], list[Tense | None], Sequence[TimeExpression], list[int]]:
+    expressions = find_expressions(analysed)
     return (
-        list(map(kind_of, reading.terms)),
-        verb_tenses(reading),
+        list(map(kind_of, analysed.terms)),
+        verb_tenses(analysed),
         expressions,
         [expression.start for expression in expressions],
     )

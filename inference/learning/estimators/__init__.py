@@ -1,0 +1,1 @@
+"""Classifiers as plain arrays: scikit-learn fits them, numpy applies them."""

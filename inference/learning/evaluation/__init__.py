@@ -1,0 +1,1 @@
+"""Scoring proposals against a reference."""

@@ -1,0 +1,1 @@
+"""What the recipes note about a candidate or a segment, before anything is learned."""

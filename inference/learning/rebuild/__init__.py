@@ -1,0 +1,1 @@
+"""What rebuilds the files in inference/data."""
