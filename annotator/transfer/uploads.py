@@ -104,9 +104,9 @@ def _plan(upload: StoredFiles, job: Job | None = None) -> Plan:
     sources = [Source.from_bytes(file["name"], contents.read(file["size"])) for file in upload.files]
     contents.close()
 
-    def report(count: int) -> None:
+    def report(share: float, documents: int) -> None:
         if job:
-            jobs.report(job, message=f"Read {count:,} documents")
+            jobs.report(job, done=int(share * 100), total=100, message=f"Read {documents:,} documents")
 
     return make_plan(project=upload.project, inputs=sources, options=ReadOptions(**upload.options, progress=report))
 

@@ -2,21 +2,21 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from pathlib import PurePath
 from typing import IO
 
 import msgspec
 
-from inference.corpus import Document, Labelling
+from inference import limits
+from inference.corpus import Document, Labelling, Status
 from inference.errors import InputError
-from inference.formats.corpus_json import edges_of
-from inference.formats.plumbing.archives import Names, new_zip
+from inference.formats.corpus_json import edges_of, labelling_from
+from inference.formats.plumbing.archives import Names, folder_name, new_zip
 from inference.formats.plumbing.json_syntax import parse_json
 from inference.formats.plumbing.offsets import Counting
 from inference.formats.plumbing.report import UNNAMED_ANNOTATOR, ImportReport
-from inference.formats.plumbing.sidecar import Sidecar, sidecar_record
+from inference.formats.plumbing.sidecar import Author, Sidecar, sidecar_record
 from inference.formats.plumbing.sources import Source, decode
-from inference.formats.plumbing.spans import EDGE_LABEL, SEGMENT_LABEL, Link, Span, annotation_from
+from inference.formats.plumbing.spans import EDGE_LABEL, SEGMENT_LABEL, Link, Span, annotation_from, is_segment
 from inference.formats.schema import shaped
 from inference.graph.annotation import Annotation
 
@@ -33,7 +33,8 @@ CONFIGURATION = f"""[entities]
 _TEXT_BOUND = re.compile(r"(T\S*)\t(\S+) (\d{1,9} \d{1,9}(?:;\d{1,9} \d{1,9})*) *(?:\t(.*))?")
 _RELATION = re.compile(r"R\S*\t(\S+) ([^\s:]+):(\S+) ([^\s:]+):(\S+)\s*")
 _EVENT = re.compile(r"(E\S*)\t.*")
-_OTHER = re.compile(r"[AMN#*]\S*\t.*|\s*")
+_OTHER = re.compile(r"[AMN#*]\S*\t.*")
+_NO_OFFSETS = re.compile(r"(T\S*)\t(\S+)(?:\s.*)?")
 # brat reads an .ann with `str.splitlines`, so a piece stops at anything which that takes for a line end.
 _PIECE = re.compile(r"\S(?:[^\n\r\v\f\x1c-\x1e\x85\u2028\u2029]*\S)?")
 
@@ -46,30 +47,60 @@ def read(text_file: Source, standoff: Source, sidecar_file: Source | None, repor
             sidecar = shaped(parse_json(decode(sidecar_file.read(), None)[0]), Sidecar)
     # In a text that we wrote, U+FEFF at the start is a character and no byte order mark.
     text = "\ufeff" * sidecar.leading_feff + report.decode(text_file.read())
-    folder = PurePath(standoff.name).parent.name.removesuffix(".zip").strip(".") or UNNAMED_ANNOTATOR
 
     def read_labelling() -> Labelling | None:
-        spans, links = _parse(decode(standoff.read(), report.options.encoding)[0])
+        lines = re.split(r"\r\n?|\n", decode(standoff.read(), report.options.encoding)[0])
+        spans, links = _parse(lines, standoff.name, report)
         countings = [Counting(text), Counting(text, lead=1), Counting(text, crlf_once=True)]
         annotation = annotation_from(text, spans, links, countings, standoff.name, report)
-        return sidecar.labelling(annotation, folder) if annotation else None
+        if annotation is None:
+            return None
+        return sidecar.labelling(
+            annotation, _author(annotation, lines, standoff.folder, sidecar), standoff.name, report
+        )
 
-    report.add(text_file.name, sidecar.document(text_file.path.stem, text, {}), [(standoff.name, read_labelling)])
+    identifier = report.made_up(text_file.path.stem) if sidecar.id is None else sidecar.id
+    report.add(text_file.name, sidecar.document(identifier, text, {}), [(standoff.name, read_labelling)])
 
 
-def _parse(standoff: str) -> tuple[list[Span], list[Link]]:
+def _author(annotation: Annotation, lines: list[str], folder: str, sidecar: Sidecar) -> Author:
+    """brat records nobody, so the folder says whose work it is. One that we named stands for the name in full."""
+    if sidecar.annotation is None:
+        return Author(folder or UNNAMED_ANNOTATOR)
+    exported = labelling_from(annotation, sidecar.annotation)
+    moved = folder not in ("", folder_name(exported))
+    own = not moved and exported.status in (Status.DRAFT, Status.SUBMITTED)
+    found = [line.rstrip() for line in lines if line]
+    rewritten = not sidecar.fingerprint and all(
+        found != [line.rstrip() for line in _lines(annotation, closure)] for closure in (False, True)
+    )
+    return Author(exported.annotator if own and folder else folder or UNNAMED_ANNOTATOR, handled=moved or rewritten)
+
+
+def _parse(lines: list[str], place: str, report: ImportReport) -> tuple[list[Span], list[Link]]:
     spans, links, faults = [], [], []
-    for number, line in enumerate(re.split(r"\r\n?|\n", standoff), 1):
+    # The characters that the last span's quote lacks. Scripts write a quote's line breaks as they are.
+    unquoted = 0
+    for number, line in enumerate(lines, 1):
+        lacking, unquoted = unquoted, 0
         if found := _TEXT_BOUND.fullmatch(line):
             offsets = [int(offset) for offset in re.split("[ ;]", found[3])]
             spans.append(Span(found[1], min(offsets), max(offsets), found[2], found[4]))
+            unquoted = offsets[1] - offsets[0] - len(found[4]) if found[4] and len(offsets) == 2 else 0
         elif found := _RELATION.fullmatch(line):
             ends = (found[5], found[3]) if found[2] == "Arg2" else (found[3], found[5])
             links.append(Link(*ends, found[1]))
         elif found := _EVENT.fullmatch(line):
             # Relations may name it.
             spans.append(Span(found[1], 0, 0, "event"))
-        elif not _OTHER.fullmatch(line):
+        elif len(line) < lacking <= limits.MAX_DOCUMENT_CHARACTERS and not _OTHER.fullmatch(line):
+            unquoted = lacking - len(line) - 1
+            if line.strip():
+                spans[-1] = spans[-1]._replace(quote=f"{spans[-1].quote}\n{line}")
+                report.warn(place, "a span's text runs over several lines; the lines are joined")
+        elif (found := _NO_OFFSETS.fullmatch(line)) and not is_segment(found[2]):
+            spans.append(Span(found[1], 0, 0, found[2]))
+        elif line.strip() and not _OTHER.fullmatch(line):
             faults.append(number)
     if faults:
         others = f" (nor are {len(faults) - 1:,} more)" if len(faults) > 1 else ""

@@ -1,19 +1,22 @@
 """Corpus JSON, the native format, and JSON Lines with one of its documents on each line."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import asdict
 from functools import partial
+from itertools import pairwise
 from typing import IO, Any
 
 import msgspec
 
+from inference import limits
 from inference.corpus import Document, Labelling, Origin
 from inference.errors import InputError
 from inference.formats import schema
 from inference.formats.plumbing.json_syntax import write_array, write_lines
+from inference.formats.plumbing.openings import find_starts
 from inference.formats.plumbing.report import UNNAMED_ANNOTATOR, ImportReport
 from inference.formats.schema import shaped
-from inference.graph.annotation import Annotation
+from inference.graph.annotation import Annotation, trim
 from inference.graph.draft import Note
 from inference.graph.pins import Pins
 
@@ -35,7 +38,7 @@ def read_corpus(corpus: dict[str, Any], name: str, report: ImportReport) -> None
     if not isinstance(corpus.get("documents"), list):
         raise InputError("“documents” must be a list")
     seen: set[str] = set()
-    for number, record in enumerate(corpus["documents"], 1):
+    for number, record in enumerate(report.progress.through(corpus["documents"]), 1):
         place = named_place(f"{name}, document {number}", record)
         with report.attempt(place):
             document = document_from(record)
@@ -63,22 +66,47 @@ def add_annotated(document: Document, record: dict[str, Any], place: str, report
     if not isinstance(annotations, list):
         raise InputError("“annotations” must be a list")
     readers = (
-        (f"{place}, annotation {number}", partial(_read_labelling, document.text, annotation))
+        (own_place, partial(_read_labelling, document.text, annotation, own_place, report))
         for number, annotation in enumerate(annotations, 1)
+        for own_place in [f"{place}, annotation {number}"]
     )
     report.add(place, document, readers)
 
 
-def _read_labelling(text: str, record: Any) -> Labelling:
+def _read_labelling(text: str, record: Any, place: str, report: ImportReport) -> Labelling:
     fields = shaped(record, schema.AnnotationRecord)
-    spans = [(segment.start, segment.end) for segment in fields.segments]
+    spans = _spans(text, fields.segments, place, report)
     # A table's empty cell comes out of R and pandas as an empty string.
     times = [segment.time or None for segment in fields.segments]
     annotation = Annotation(text, spans, fields.edges or (), times=times, central=fields.central)
     for index, segment in enumerate(fields.segments):
-        if segment.text is not None and segment.text != annotation.segment_text(index):
+        if segment.text is not None and segment.start is not None and segment.text != annotation.segment_text(index):
             raise InputError(f"the text of segment {index} is not what its offsets select; they count code points")
     return labelling_from(annotation, fields)
+
+
+def _spans(
+    text: str, segments: list[schema.SegmentRecord], place: str, report: ImportReport
+) -> Sequence[tuple[int, int]]:
+    """A segment without offsets starts at its opening words, and runs up to the next."""
+    given = [(each.start, each.end) for each in segments if each.start is not None and each.end is not None]
+    if len(given) == len(segments):
+        return given
+    if len(segments) > limits.MAX_SEGMENTS:
+        raise InputError(f"there are {len(segments):,} segments; the limit is {limits.MAX_SEGMENTS:,}")
+    openings: list[str | int] = []
+    for index, each in enumerate(segments):
+        words = each.text if each.starts_with is None else each.starts_with
+        if each.start is not None and each.end is not None:
+            openings.append(each.start)
+        elif words is not None:
+            openings.append(words)
+        else:
+            raise InputError(f"segment {index} needs `start` and `end`, or its opening words as `starts_with`")
+    starts, unsure = find_starts(text, openings)
+    if unsure:
+        report.warn(place, f"the opening words of segment {unsure[0]} come more than once; it starts at the first")
+    return [trim(text, start, end) for start, end in pairwise([*starts, len(text)])]
 
 
 def labelling_from(annotation: Annotation, fields: schema.AuthorshipRecord) -> Labelling:

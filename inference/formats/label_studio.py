@@ -1,20 +1,25 @@
 """Label Studio's JSON: a list of tasks, each with its annotations and predictions."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Hashable, Iterable, Iterator
+from dataclasses import replace
 from functools import partial
-from typing import IO, Any, Literal
+from typing import IO, Any, Literal, NamedTuple
 
+import msgspec
 from msgspec import Struct
 
 from inference.corpus import Document, Labelling, Status
-from inference.formats.corpus_json import edges_of
+from inference.errors import InputError
+from inference.formats.corpus_json import edges_of, labelling_from
+from inference.formats.plain_text import is_address
 from inference.formats.plumbing.columns import pick_text, text_candidates
 from inference.formats.plumbing.json_syntax import write_array
 from inference.formats.plumbing.offsets import Counting
-from inference.formats.plumbing.report import UNNAMED_ANNOTATOR, ImportReport
-from inference.formats.plumbing.sidecar import Sidecar, sidecar_record
+from inference.formats.plumbing.report import UNNAMED_ANNOTATOR, ImportReport, LabellingReader
+from inference.formats.plumbing.sidecar import Author, Sidecar, begun_from, positions, sidecar_record, times_record
 from inference.formats.plumbing.spans import EDGE_LABEL, SEGMENT_LABEL, Link, Span, annotation_from
 from inference.formats.schema import shaped
+from inference.graph.annotation import Annotation
 
 # On one line and in single quotes, so that it can be copied straight out of the JSON.
 CONFIGURATION = (
@@ -33,6 +38,8 @@ class _Task(Struct):
     id: int | str | None = None
     meta: _Meta | None = None
     annotations: list[Any] = []
+    # What annotations were called before version 1.0.
+    completions: list[Any] = []
     predictions: list[Any] = []
     drafts: list[Any] = []
 
@@ -46,7 +53,11 @@ class _Work(Struct):
     completed_by: int | str | _User | None = None
     model_version: str | None = None
     was_cancelled: bool = False
-    ground_truth: bool = False
+    skipped: bool | None = None
+    ground_truth: bool | None = None
+    # ISO 8601, or in older versions seconds since 1970. Either sorts as text.
+    created_at: str | float | None = None
+    updated_at: str | float | None = None
 
 
 class _Value(Struct):
@@ -69,6 +80,12 @@ class _Relation(Struct):
     labels: list[str] | None = None
 
 
+class _Done(NamedTuple):
+    labelling: Labelling
+    place: str
+    saved: str
+
+
 def recognises(record: dict[str, Any], text_column: str | None) -> bool:
     return isinstance(record.get("data"), dict) and not text_candidates(list(record), text_column)
 
@@ -78,41 +95,94 @@ def read_task(record: Any, default_id: str, place: str, report: ImportReport) ->
     meta = dict(task.data)
     text, given_id = pick_text(meta, report)
     sidecar = (task.meta and task.meta.tdag) or Sidecar()
+    if is_address(text) and sidecar.id is None:
+        raise InputError(
+            "the task holds only the address of its text, which stayed in Label Studio; "
+            "put each file's text in place of its address"
+        )
     if task.drafts:
         report.warn(place, "it has drafts that were never submitted; they are ignored")
-    readers = [
-        (f"{place}, {kind} {number}", partial(_read_work, text, work, kind, f"{place}, {kind} {number}", report))
-        for kind, works in (("annotation", task.annotations), ("prediction", task.predictions))
-        for number, work in enumerate(works, 1)
-    ]
-    identifier = given_id or (default_id if task.id is None else str(task.id))
-    report.add(place, sidecar.document(identifier, text, meta), readers)
+    done: list[_Done] = []
+    faults = len(report.faults)
+    for kind, works in (("annotation", task.annotations + task.completions), ("prediction", task.predictions)):
+        for number, work in enumerate(works, 1):
+            with report.attempt(work_place := f"{place}, {kind} {number}"):
+                done += _read_work(text, work, kind, work_place, report)
+    if len(report.faults) > faults and not done:
+        return
+    identifier = sidecar.id or given_id or report.made_up(default_id if task.id is None else str(task.id))
+    report.add(place, sidecar.document(identifier, text, meta), _latest(done, report))
 
 
-def _read_work(text: str, record: Any, kind: str, place: str, report: ImportReport) -> Labelling | None:
+def _latest(done: list[_Done], report: ImportReport) -> Iterator[tuple[str, LabellingReader]]:
+    """Label Studio keeps each time that a person submits. Where it names nobody, each may be another person's."""
+
+    def slot(each: _Done) -> Hashable:
+        labelling = each.labelling
+        return labelling.annotator, labelling.origin.layers, labelling.status
+
+    last = {slot(each): each for each in sorted(done, key=lambda each: each.saved)}
+    unnamed = 0
+    for each in done:
+        labelling = each.labelling
+        if labelling.annotator == UNNAMED_ANNOTATOR and (unnamed := unnamed + 1) > 1:
+            labelling = replace(labelling, annotator=f"{UNNAMED_ANNOTATOR}-{unnamed}")
+        elif labelling.annotator != UNNAMED_ANNOTATOR and last[slot(each)] is not each:
+            report.warn(each.place, "the task has a later annotation by the same author, so this one is ignored")
+            continue
+        yield each.place, partial(replace, labelling)
+
+
+def _read_work(text: str, record: Any, kind: str, place: str, report: ImportReport) -> Iterator[_Done]:
     if isinstance(record, int):
         report.warn(place, "the file gives only its number, so it is ignored")
-        return None
+        return
     work = shaped(record, _Work)
-    if work.was_cancelled:
+    if work.was_cancelled or work.skipped:
         report.warn(place, "the annotator skipped the task, so it is ignored")
-        return None
+        return
     regions = [shaped(result, _Region) for result in work.result if result.get("type") == "labels"]
     relations = [shaped(result, _Relation) for result in work.result if result.get("type") == "relation"]
     if len(regions) + len(relations) < len(work.result):
         report.warn(place, "it has results that are neither text spans nor relations; they are ignored")
     spans = [_span(region, number) for number, region in enumerate(regions, 1)]
     countings = [Counting(text, utf16=utf16, crlf_once=once) for once in (False, True) for utf16 in (False, True)]
-    annotation = annotation_from(text, spans, list(map(_link, relations)), countings, place, report)
-    if annotation is None:
-        return None
-    sidecar = next((region.meta.tdag for region in regions if region.meta and region.meta.tdag), Sidecar())
+    if annotation := annotation_from(text, spans, list(map(_link, relations)), countings, place, report):
+        labelling = _labelling(annotation, work, kind, _sidecar(regions), place, report)
+        yield _Done(labelling, place, str(work.updated_at or work.created_at or ""))
+
+
+def _sidecar(regions: list[_Region]) -> Sidecar:
+    """Each region holds its own time, so that deleting one loses no other's."""
+    parts = [region.meta.tdag for region in regions if region.meta and region.meta.tdag]
+    return msgspec.structs.replace(
+        next((part for part in parts if part.annotation), Sidecar()),
+        times=[time for part in parts for time in part.times],
+        central=next((part.central for part in parts if part.central is not None), None),
+    )
+
+
+def _labelling(
+    annotation: Annotation, work: _Work, kind: str, sidecar: Sidecar, place: str, report: ImportReport
+) -> Labelling:
+    """Whether it is a prediction, and whether it is ground truth, is Label Studio's to say even if it is unchanged."""
     if kind == "prediction":
-        return sidecar.labelling(annotation, work.model_version or "model", Status.PROPOSAL)
-    if sidecar.annotation and sidecar.annotation.status == Status.PROPOSAL:
-        # Someone began from our prediction, and its regions were copied into their work.
-        sidecar = Sidecar()
-    return sidecar.labelling(annotation, _annotator(work), Status.GOLD if work.ground_truth else Status.SUBMITTED)
+        author = Author(work.model_version or "model", Status.PROPOSAL)
+    else:
+        status = Status.GOLD if work.ground_truth else Status.SUBMITTED
+        author = Author(_annotator(work), status, handled=work.completed_by is not None)
+    if sidecar.annotation and (sidecar.annotation.status == Status.PROPOSAL) != (kind == "prediction"):
+        # Someone began from our prediction, and its regions were copied into their work; or the other way round.
+        exported = labelling_from(sidecar.with_times(annotation, place, report), sidecar.annotation)
+        return begun_from(exported, author)
+    labelling = sidecar.labelling(annotation, author, place, report)
+    if (
+        work.ground_truth is not None
+        and kind != "prediction"
+        and work.ground_truth != (labelling.status == Status.GOLD)
+    ):
+        return replace(labelling, status=author.status)
+    return labelling
 
 
 def _span(region: _Region, number: int) -> Span:
@@ -163,11 +233,14 @@ def _task(document: Document, first: bool, closure: bool) -> dict[str, Any]:
 
 def _results(labelling: Labelling, closure: bool) -> Iterator[dict[str, Any]]:
     annotation = labelling.annotation
+    starts = positions(annotation) if annotation.has_times else []
     for index, (start, end) in enumerate(annotation.segments):
         value = {"start": start, "end": end, "text": annotation.text[start:end], "labels": [SEGMENT_LABEL]}
         region = {"id": f"s{index}", "type": "labels", "from_name": "label", "to_name": "text", "value": value}
         # Label Studio drops unknown keys of an annotation, but keeps a region's `meta`.
-        yield region if index else region | {"meta": {"tdag": sidecar_record(None, labelling)}}
+        own = {} if index else sidecar_record(None, labelling, times=False)
+        own |= times_record(annotation, [index], starts)
+        yield region | {"meta": {"tdag": own}} if own else region
     for earlier, later in edges_of(annotation, closure):
         ends = {"from_id": f"s{earlier}", "to_id": f"s{later}"}
         yield {"type": "relation", **ends, "direction": "right", "labels": [EDGE_LABEL]}

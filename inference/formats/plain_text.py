@@ -13,14 +13,17 @@ from inference.graph.annotation import Annotation
 MARKED_ANNOTATOR = "marked-text"
 # A marker goes with its own line, or with the spaces after it if there is space before. Longer runs are rules.
 _MARKER = re.compile(r"^#####[^\S\n]*\n|(?<!\S)#####(?!#)[^\S\n]*|(?<!#)#####(?!#)", re.MULTILINE)
+_ADDRESS = re.compile(
+    r"[a-z][a-z\d+-]*://\S+|/data/\S+|(?:/|[A-Za-z]:\\|[\w.-]+[/\\]).*\.(?:txt|docx?|pdf|rtf|html?|json)"
+)
 
 
 def read(text: str, source: Source, report: ImportReport) -> None:
     text = unify_line_ends(text)
     if source.suffix == ".md":  # There ##### begins a heading.
-        report.add(source.name, Document(source.stem, text))
+        report.add(source.name, Document(report.made_up(source.stem), text))
     else:
-        add_text(source.stem, text, {}, source.name, report)
+        add_text(report.made_up(source.stem), text, {}, source.name, report)
 
 
 def unify_line_ends(text: str) -> str:
@@ -28,8 +31,18 @@ def unify_line_ends(text: str) -> str:
     return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
+def is_address(text: str) -> bool:
+    """
+    >>> [is_address(text) for text in ("/data/upload/4/a note.txt", "s3://ward/1", "scans/1.pdf", "BP 120/80.")]
+    [True, True, True, False]
+    """
+    return len(text) < 2_000 and bool(_ADDRESS.fullmatch(text.strip()))
+
+
 def add_text(identifier: str, text: str, meta: dict[str, Any], place: str, report: ImportReport) -> None:
     check_text(text)
+    if is_address(text):
+        report.warn(place, "the text is only a file's path or a web address; what it points to is not fetched")
     if "#####" not in text or len(pieces := _MARKER.split(text)) == 1:
         report.add(place, Document(identifier, text, meta))
         return

@@ -3,9 +3,13 @@
 import re
 
 from inference.errors import InputError
+from inference.formats import xml_files
 from inference.formats.plumbing.columns import id_candidates, plain, text_candidates
 
-READ_FORMATS = ("text", "docx", "csv", "tsv", "xlsx", "json", "jsonl", "brat", "label-studio", "doccano")
+READ_FORMATS = (
+    *("text", "docx", "csv", "tsv", "xlsx", "json", "jsonl", "brat", "label-studio", "doccano"),
+    *("timeml", "i2b2", "anafora", "xmi", "fhir"),
+)
 
 _BY_SUFFIX = {
     ".txt": "text",
@@ -20,6 +24,9 @@ _BY_SUFFIX = {
     ".json": "json",
     ".jsonl": "jsonl",
     ".ndjson": "jsonl",
+    ".xml": "xml",
+    ".tml": "xml",
+    ".xmi": "xml",
     ".zip": "zip",
 }
 _PDF = "a PDF keeps no reliable text order; copy its text into a .txt or .docx file, and check it"
@@ -46,7 +53,7 @@ _REFUSED_SUFFIXES = {
         ("png jpg jpeg gif tif tiff bmp webp heic svg", _IMAGE),
         ("doc xls odt ods rtf pages numbers ppt pptx", _OLD_OFFICE),
         ("gz tgz tar bz2 xz 7z rar", _ARCHIVE),
-        ("html htm xml tml graphml", _MARKUP),
+        ("html htm graphml", _MARKUP),
     )
     for suffix in suffixes.split()
 }
@@ -61,7 +68,7 @@ def is_known(suffix: str) -> bool:
 
 
 def recognise(suffix: str, data: bytes, chosen: str | None) -> str:
-    """One of READ_FORMATS, or "zip". A chosen format applies to what is inside a zip."""
+    """One of READ_FORMATS, "xml" or "zip". A chosen format applies to what is inside a zip."""
     for start, advice in _REFUSED_STARTS.items():
         if data.startswith(start):
             raise InputError(advice)
@@ -84,6 +91,8 @@ def recognise_text(text: str, text_column: str | None) -> str:
     """What a .txt really holds. Excel's “Unicode Text” and many a database's dump are tables under that extension."""
     if _JSON_START.match(text):
         return "json"
+    if xml_files.recognises(text):
+        return "xml"
     first_line = re.split("[\r\n]", text[:_HEADER_CHARACTERS].lstrip())[0]
     names = re.split("[\t,;|]", first_line)
     # A note may well begin with “Report ID” and “Report”, so only a name that says “text” counts.

@@ -27,10 +27,14 @@ Shape = TypeVar("Shape")
 
 
 class SegmentRecord(Struct, omit_defaults=True):
-    """End exclusive, without white space at either end. `text`, if given, must be what the offsets select."""
+    """End exclusive, without white space at either end. `text`, if given, must be what the offsets select.
 
-    start: Offset
-    end: Offset
+    In place of the offsets, `starts_with` may give the segment's opening words. What we write always has offsets.
+    """
+
+    start: Offset | None = None
+    end: Offset | None = None
+    starts_with: str | None = None
     text: str | None = None
     time: IsoTime | None = None
 

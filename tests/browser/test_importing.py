@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 from annotator.transfer import exporting, uploads
 from tests.cast import annotate
 
-TABLE = "Falls in May\nkey;story;ward\nk1;<b>Fièvre</b>, then a rash.;3\nk2;;4\nk3;He coughed.;4\n".encode("cp1252")
+TABLE = "Falls in May\nkey;story;ward\nk1;<b>Fièvre</b>, then a rash.;3\n;Ill;4\nk3;He coughed.;4\n".encode("cp1252")
 
 
 def upload(page, name, data):
@@ -22,7 +22,7 @@ def test_a_manager_chooses_columns_sees_the_fault_and_imports_the_rest(cast, vis
     page.get_by_label("Text column").select_option("story")
     page.get_by_label("Id column").select_option("key")
     page.get_by_role("button", name="Read again").click()
-    expect(page.get_by_role("list", name="Faults")).to_have_text("falls.csv, line 4: the text is empty")
+    expect(page.get_by_role("list", name="Faults")).to_have_text("falls.csv, line 4: the id is empty")
     expect(page.get_by_role("cell", name="<b>Fièvre</b>, then a rash.")).to_be_visible()
     expect(page.get_by_role("cell", name="windows-1252")).to_be_visible()
     assert_accessible(page)

@@ -19,7 +19,7 @@ class Names:
         self._taken: set[str] = set()
 
     def path(self, document: Document, labelling: Labelling | None) -> str:
-        wanted = path = f"{_folder(labelling)}/{file_name(document.id)}"
+        wanted = path = f"{folder_name(labelling)}/{file_name(document.id)}"
         copy = 1
         while path.casefold() in self._taken:
             copy += 1
@@ -51,7 +51,7 @@ def write_each(
                 archive.writestr(names.path(document, labelling) + suffix, render(document, labelling))
 
 
-def _folder(labelling: Labelling | None) -> str:
+def folder_name(labelling: Labelling | None) -> str:
     if labelling is None:
         return "unannotated"
     parts = [file_name(labelling.annotator)]

@@ -14,6 +14,11 @@ _CONTROL = re.compile("[\0-\x1f\x7f-\x9f\ud800-\udfff]")
 TOO_DEEP = f"its JSON is nested deeper than the limit of {limits.MAX_JSON_DEPTH} levels"
 
 
+def printable(text: str) -> str:
+    """Fit for a report, which is stored too."""
+    return _UNSTORABLE.sub("\ufffd", text)
+
+
 def check_text(text: str) -> None:
     if not text.strip():
         raise InputError("the text is empty")
@@ -31,12 +36,18 @@ def check_document(document: Document) -> None:
 
 def check_labelling(labelling: Labelling) -> None:
     _check_name("the annotator's name", labelling.annotator, limits.MAX_ANNOTATOR_CHARACTERS)
+    if (edges := len(labelling.annotation.edges)) > limits.MAX_EDGES:
+        raise InputError(f"it has {edges:,} edges that no others imply; the limit is {limits.MAX_EDGES:,}")
     for name in (labelling.origin.model, labelling.origin.proposal):
         _check_string("the origin", name, limits.MAX_ID_CHARACTERS)
     for note in labelling.notes:
         _check_string("a note", note.text, limits.MAX_NOTE_CHARACTERS)
         if not 0 <= note.offset < len(labelling.annotation.text):
             raise InputError(f"the note at {note.offset} is outside the text")
+
+
+def check_label(label: str) -> None:
+    _check_string("a relation's label", label, limits.MAX_ID_CHARACTERS)
 
 
 def _check_name(what: str, name: str, limit: int) -> None:

@@ -6,6 +6,7 @@ from functools import lru_cache
 from typing import Any
 
 from inference.errors import InputError
+from inference.formats.plumbing.checks import printable
 from inference.formats.plumbing.report import ImportReport
 
 _TEXT_WORDS = {"report", "note", "notes", "narrative", "content", "body", "texte", "texto", "testo", "tekst"}
@@ -46,18 +47,18 @@ def id_candidates(names: Sequence[str], chosen: str | None) -> list[str]:
 def choose(names: Sequence[str], report: ImportReport) -> tuple[str, str | None]:
     """The names of the text and of the id, if there is one. They are noted for the preview."""
     summary, options = report.file, report.options
-    summary.columns = summary.columns or list(names)
+    summary.columns = summary.columns or [printable(name) for name in names]
     texts = text_candidates(names, options.text_column)
     if len(texts) > 1:
-        raise InputError(f"the text could be in {_listed(texts, ' or ')}; choose the text column (--text-column)")
+        raise InputError(f"the text could be in {listed(texts, ' or ')}; choose the text column (--text-column)")
     if not texts:
         raise InputError(
-            f"no column or field is named “{options.text_column or 'text'}” among {_listed(names, ', ')}; "
+            f"no column or field is named “{options.text_column or 'text'}” among {listed(names, ', ')}; "
             "name one so, or choose the text column (--text-column)"
         )
     identifier = next((name for name in id_candidates(names, options.id_column) if name != texts[0]), None)
     if options.id_column and identifier is None:
-        raise InputError(f"no column or field is named “{options.id_column}” among {_listed(names, ', ')}")
+        raise InputError(f"no column or field is named “{options.id_column}” among {listed(names, ', ')}")
     if not (summary.text_column or options.text_column or plain(texts[0]) == "text"):
         report.warn(summary.name, f"no column is named “text”, so the text is taken from “{texts[0]}”")
     summary.text_column, summary.id_column = texts[0], identifier or ""
@@ -81,5 +82,5 @@ def _is_named(name: str, wanted: str) -> bool:
     return plain(name).replace(" ", "") == plain(wanted).replace(" ", "")
 
 
-def _listed(names: Sequence[str], separator: str) -> str:
-    return separator.join(f"“{name[:40]}”" for name in names[:30]) or "none"
+def listed(names: Sequence[str], separator: str) -> str:
+    return separator.join(f"“{printable(name[:40])}”" for name in names[:30]) or "none"

@@ -4,12 +4,13 @@ import re
 from bisect import bisect_left
 from functools import cached_property
 
-_PAIRED = re.compile("[\U00010000-\U0010ffff]")
+_PAIRED = "\U00010000-\U0010ffff"
 
 
 class Counting:
     """Offsets that count code points, unless `utf16` (an emoji is two) or `crlf_once` (CR LF is one) is set.
 
+    `lf_twice` is for a text whose CR LF became LF after it was counted, as happens inside XML.
     `lead` is what the tool counted ahead of the text, such as a byte order mark.
 
     >>> javascript = Counting("a😀b", utf16=True)
@@ -17,12 +18,15 @@ class Counting:
     (3, 2)
     """
 
-    def __init__(self, text: str, *, utf16: bool = False, crlf_once: bool = False, lead: int = 0) -> None:
-        self._text, self._utf16, self._crlf_once, self._lead = text, utf16, crlf_once, lead
+    def __init__(
+        self, text: str, *, utf16: bool = False, crlf_once: bool = False, lf_twice: bool = False, lead: int = 0
+    ) -> None:
+        self._text, self._crlf_once, self._lead = text, crlf_once, lead
+        self._twice = _PAIRED * utf16 + "\n" * lf_twice
 
     @cached_property
     def _doubled(self) -> list[int]:
-        return [match.start() for match in _PAIRED.finditer(self._text)] if self._utf16 else []
+        return [match.start() for match in re.finditer(f"[{self._twice}]", self._text)] if self._twice else []
 
     @cached_property
     def _uncounted(self) -> list[int]:

@@ -1,23 +1,32 @@
 """What reading some files found: the good documents, and every fault and warning with its place."""
 
+import re
 import zipfile
-from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
-from typing import NamedTuple
+from functools import cached_property
+from typing import TYPE_CHECKING, NamedTuple
 
 from inference import limits
 from inference.corpus import Document, Labelling, Status
 from inference.errors import InputError
-from inference.formats.plumbing.checks import check_document, check_labelling
+from inference.formats.plumbing.checks import check_document, check_labelling, printable
+from inference.formats.plumbing.progress import Progress
 from inference.formats.plumbing.sources import Source, decode, open_zip, unpacked_size
 from inference.formats.plumbing.text_variants import difference, retyped
 
+if TYPE_CHECKING:
+    from inference.proposing.proposer import Proposer
+
 # Who made an annotation, where the file does not say.
 UNNAMED_ANNOTATOR = "imported"
+# How many files a preview describes.
+LISTED_FILES = 20
 # Makes a labelling when called, or gives None where there turns out to be none.
 LabellingReader = Callable[[], Labelling | None]
+_FLAG = re.compile(r" \(--[a-z-]+(?: [^()]+)?\)$")
 
 
 class ImportTooLargeError(Exception):
@@ -25,11 +34,23 @@ class ImportTooLargeError(Exception):
 
 
 class Diagnostic(NamedTuple):
+    """A message may end with a command's flag in brackets, as in “choose the sheet (--sheet)”."""
+
     place: str
     message: str
 
     def __str__(self) -> str:
         return f"{self.place}: {self.message}"
+
+    def without_flag(self) -> "Diagnostic":
+        """As a page or the API gives it."""
+        return Diagnostic(self.place, _FLAG.sub("", self.message))
+
+
+def _default_model() -> "Proposer":
+    from inference.learning.model import load_model
+
+    return load_model()
 
 
 @dataclass(frozen=True)
@@ -40,10 +61,25 @@ class ReadOptions:
     encoding: str | None = None
     text_column: str | None = None
     id_column: str | None = None
+    sheet: str | None = None
+    # As a spreadsheet numbers it; 0 for a table with no header.
+    header_row: int | None = None
+    # What other tools' relation labels mean: before, after or ignore.
+    relations: Mapping[str, str] = field(default_factory=dict)
     # What the segments of text marked with ##### count as.
     marked_status: Status = Status.SUBMITTED
-    # Told the number of documents read, now and then.
-    progress: Callable[[int], None] = lambda _: None
+    # Gives the model onto whose segments the links of a corpus of events are projected.
+    proposer: Callable[[], "Proposer"] = _default_model
+    # Told the share of the files and the number of documents read, now and then.
+    progress: Callable[[float, int], None] = lambda share, documents: None
+
+
+class Grid(NamedTuple):
+    """The top of a table: each row's number and cells."""
+
+    sheet: str
+    header_row: int
+    rows: list[tuple[int, list[str]]]
 
 
 @dataclass
@@ -57,6 +93,10 @@ class FileSummary:
     columns: list[str] = field(default_factory=list)
     text_column: str = ""
     id_column: str = ""
+    sheets: list[str] = field(default_factory=list)
+    grid: Grid | None = None
+    # Whether a fault ended the reading after some of its documents.
+    cut_short: bool = False
 
 
 @dataclass
@@ -65,9 +105,15 @@ class ImportReport:
     documents: dict[str, Document] = field(default_factory=dict)
     # Where each document was first met.
     places: dict[str, str] = field(default_factory=dict)
+    # The ids that no file states: a file's name, a row's number, or another tool's serial number.
+    made_up_ids: set[str] = field(default_factory=set)
     files: list[FileSummary] = field(default_factory=list)
     faults: list[Diagnostic] = field(default_factory=list)
     warnings: list[Diagnostic] = field(default_factory=list)
+    # The labels of the relations between segments in other tools' files.
+    relation_labels: Counter[str] = field(default_factory=Counter)
+    # The links of corpora of events, by what became of them.
+    link_outcomes: Counter[str] = field(default_factory=Counter)
     _ids_by_text: dict[str, str] = field(default_factory=dict)
     _unpacked: int = 0
     _labellings: int = 0
@@ -76,6 +122,19 @@ class ImportReport:
     def file(self) -> FileSummary:
         """The file being read."""
         return self.files[-1]
+
+    @cached_property
+    def progress(self) -> Progress:
+        return Progress(lambda share: self.options.progress(share, len(self.documents)))
+
+    @cached_property
+    def proposer(self) -> "Proposer":
+        return self.options.proposer()
+
+    def made_up(self, identifier: str) -> str:
+        """Note that an id is not one that a file states, and give it back."""
+        self.made_up_ids.add(identifier)
+        return identifier
 
     def decode(self, data: bytes) -> str:
         text, self.file.encoding = decode(data, self.options.encoding)
@@ -114,17 +173,31 @@ class ImportReport:
         ]
 
     def warn(self, place: str, message: str) -> None:
-        self.warnings.append(Diagnostic(place, message))
+        self.warnings.append(Diagnostic(printable(place), printable(message)))
+
+    def fault(self, place: str, message: str) -> None:
+        self.faults.append(Diagnostic(printable(place), printable(message)))
+        if len(self.faults) > limits.MAX_FAULTS:
+            raise ImportTooLargeError(place, f"reading stopped after {limits.MAX_FAULTS:,} faults")
 
     @contextmanager
-    def attempt(self, place: str) -> Iterator[None]:
-        """Note an InputError as a fault at `place`, and carry on after the block."""
+    def attempt(self, place: str, *, whole_file: bool = False) -> Iterator[None]:
+        """Note an InputError as a fault at `place`, and carry on after the block.
+
+        One that ends a `whole_file` after some of its documents says so, or it would pass for one bad document.
+        """
+        file = self.file if whole_file else None
+        before = file.documents if file else 0
         try:
             yield
         except InputError as error:
-            self.faults.append(Diagnostic(place, str(error)))
-            if len(self.faults) > limits.MAX_FAULTS:
-                raise ImportTooLargeError(place, f"reading stopped after {limits.MAX_FAULTS:,} faults") from None
+            message = str(error)
+            if file and file.documents > before:
+                file.cut_short = True
+                message = (
+                    f"reading stopped after document {file.documents - before:,}, and the rest is left out: {error}"
+                )
+            self.fault(place, message)
 
     def add(self, place: str, document: Document, readers: Iterable[tuple[str, LabellingReader]] = ()) -> None:
         """Keep a document with the labellings that can be read, each reader being given with its place.
@@ -155,7 +228,7 @@ class ImportReport:
         self.documents[document.id] = replace(document, labellings=tuple(labellings)) if labellings else document
         self.places.setdefault(document.id, place)
         self.file.documents += 1
-        self._count(place, len(labellings) - len(known.labellings if known else ()), new=not known)
+        self._count(place, len(labellings) - len(known.labellings if known else ()))
 
     def _merged(self, place: str, known: Document, document: Document) -> Document:
         if document.meta | known.meta != known.meta | document.meta:
@@ -163,13 +236,11 @@ class ImportReport:
         candidates = document.candidates if known.candidates is None else known.candidates
         return replace(known, meta=document.meta | known.meta, candidates=candidates)
 
-    def _count(self, place: str, labellings: int, *, new: bool) -> None:
+    def _count(self, place: str, labellings: int) -> None:
         self._labellings += labellings
         if len(self.documents) > limits.MAX_DOCUMENTS or self._labellings > limits.MAX_ANNOTATIONS:
             most = f"{limits.MAX_DOCUMENTS:,} documents and {limits.MAX_ANNOTATIONS:,} annotations"
             raise ImportTooLargeError(place, f"one import may hold {most}; import the rest separately")
-        if new and len(self.documents) % 2_000 == 0:
-            self.options.progress(len(self.documents))
 
 
 def _include(labelling: Labelling, labellings: list[Labelling]) -> None:

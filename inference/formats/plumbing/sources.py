@@ -11,7 +11,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
-from pathlib import Path, PurePosixPath
+from pathlib import Path, PurePath, PurePosixPath
 from typing import Self
 
 from inference import limits
@@ -22,7 +22,7 @@ _LITTER = {"__macosx", "thumbs.db", "desktop.ini", "icon\r"}
 _ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, ValueError, OverflowError)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Source:
     """A file. `name` is for messages; `path` is its place in its folder or zip, from which ids are made."""
 
@@ -43,6 +43,11 @@ class Source:
     def suffix(self) -> str:
         """The extension, which “Dr. Lee's note” and “note.2020.01” lack."""
         return self.path.suffix.lower() if _EXTENSION.fullmatch(self.path.suffix) else ""
+
+    @property
+    def folder(self) -> str:
+        """The name of the folder or zip that it is in, if that is known."""
+        return PurePath(self.name).parent.name.removesuffix(".zip").strip(".")
 
     @cached_property
     def stem(self) -> str:

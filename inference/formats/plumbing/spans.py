@@ -1,12 +1,15 @@
 """From another tool's labelled spans and links, which may be anything, to an annotation, which must be valid."""
 
+from collections import Counter
 from collections.abc import Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
 from inference import limits
 from inference.errors import CycleError, InputError
+from inference.formats.plumbing.checks import check_label
 from inference.formats.plumbing.offsets import Counting
+from inference.formats.plumbing.relations import AFTER, BEFORE, meaning_of
 from inference.formats.plumbing.report import ImportReport
 from inference.graph.annotation import Annotation, Segment, trim
 from inference.graph.order import Edge, Order
@@ -40,7 +43,7 @@ def annotation_from(
     report: ImportReport,
 ) -> Annotation | None:
     """None if no span is a segment. `countings` are the ways the tool may have counted, the likeliest first."""
-    segments = [span for span in spans if _is_segment(span.label)]
+    segments = [span for span in spans if is_segment(span.label)]
     if len(segments) < len(spans):
         outcome = ", which are ignored" if segments else " but no segments, so only its text is imported"
         report.warn(place, f"it has events or other spans not labelled {SEGMENT_LABEL}{outcome}")
@@ -49,8 +52,17 @@ def annotation_from(
     if len(segments) > limits.MAX_SEGMENTS:
         raise InputError(f"there are {len(segments):,} segments; the limit is {limits.MAX_SEGMENTS:,}")
     segments.sort(key=lambda span: span.start)
-    extents = _locate(text, segments, countings)
-    edges = _edges(segments, {span.id for span in spans}, links, place, report)
+    if links and len({span.id for span in segments}) < len(segments):
+        raise InputError("two spans have the same id")
+    located = _locate(text, segments, countings)
+    # A double click in the tool marks the same words twice.
+    extents = list(dict.fromkeys(located))
+    if len(extents) < len(located):
+        report.warn(place, "the same words are marked as a segment twice; they count once")
+    position = {extent: index for index, extent in enumerate(extents)}
+    index = {span.id: position[extent] for span, extent in zip(segments, located, strict=True)}
+    segments = [segments[located.index(extent)] for extent in extents] if len(extents) < len(located) else segments
+    edges = _edges(index, {span.id for span in spans}, links, place, report)
     if faults := _overlaps(segments, extents) + _cycles(segments, edges):
         raise InputError("; ".join(faults))
     annotation = Annotation.from_cuts(text, [extent.start for extent in extents[1:]], edges)
@@ -59,7 +71,7 @@ def annotation_from(
     return annotation
 
 
-def _is_segment(label: str) -> bool:
+def is_segment(label: str) -> bool:
     return "segment" in label.lower() or label.lower() in ("", "seg")
 
 
@@ -73,7 +85,7 @@ def _locate(text: str, spans: list[Span], countings: Sequence[Counting]) -> list
         except InputError as error:
             faults.append(str(error))
             continue
-        if all(span.quote for span in spans) or _tiles(text, extents):
+        if all(span.quote for span in spans) or _tiles(text, list(dict.fromkeys(extents))):
             return extents
         fitting.append(extents)
     if not fitting:
@@ -103,23 +115,26 @@ def _tiles(text: str, extents: list[Segment]) -> bool:
     return all(one.end <= other.start and not text[one.end : other.start].strip() for one, other in pairwise(bounds))
 
 
-def _edges(segments: list[Span], ids: set[str], links: Sequence[Link], place: str, report: ImportReport) -> list[Edge]:
-    index = {span.id: position for position, span in enumerate(segments)}
-    if links and len(index) < len(segments):
-        raise InputError("two spans have the same id")
-    edges = []
-    for source, target, label in links:
-        if missing := {source, target} - ids:
-            raise InputError(f"a relation names the span {min(missing)[:80]!r}, which is missing")
-        if source in index and target in index:
-            kind = label.lower()
-            if not kind or "before" in kind or "preced" in kind:
-                edges.append((index[source], index[target]))
-            elif "after" in kind or "follow" in kind:
-                edges.append((index[target], index[source]))
-    if len(edges) < len(links):
-        report.warn(place, "it has relations that do not put one segment before or after another; they are ignored")
-    return edges
+def _edges(index: dict[str, int], ids: set[str], links: Sequence[Link], place: str, report: ImportReport) -> list[Edge]:
+    """`index` gives the segment of each span that is one."""
+    if missing := {end for link in links for end in (link.source, link.target)} - ids:
+        raise InputError(f"a relation names the span {min(missing)[:80]!r}, which is missing")
+    between = [link for link in links if link.source in index and link.target in index]
+    if len(between) < len(links):
+        report.warn(place, "it has relations to spans that are not segments; they are ignored")
+    labels = Counter(link.label for link in between)
+    meanings = {label: meaning_of(label, report.options.relations) for label in labels}
+    for label, meaning in meanings.items():
+        check_label(label)
+        if meaning is None:
+            ignored = f"relations labelled “{label}” are not known to mean before or after, so they are ignored"
+            report.warn(place, f"{ignored}; say what the label means (--relation LABEL=before)")
+    report.relation_labels.update(labels)
+    return [
+        (index[source], index[target]) if meanings[label] == BEFORE else (index[target], index[source])
+        for source, target, label in between
+        if meanings[label] in (BEFORE, AFTER)
+    ]
 
 
 def _overlaps(spans: list[Span], extents: list[Segment]) -> list[str]:

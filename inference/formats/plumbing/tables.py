@@ -1,71 +1,42 @@
-"""Tables with a document in each row: finding the header, and reading what is under it."""
+"""Tables with a document in each row."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import chain, islice
-from typing import NamedTuple
 
 from inference.errors import InputError
 from inference.formats.plain_text import add_text, unify_line_ends
-from inference.formats.plumbing.columns import choose, id_candidates, text_candidates
-from inference.formats.plumbing.report import ImportReport
+from inference.formats.plumbing.columns import choose, listed, text_candidates
+from inference.formats.plumbing.headers import HEADER_ROWS, Row, find_header, likeliest_header
+from inference.formats.plumbing.report import LISTED_FILES, Grid, ImportReport
 
-# How far down the header may be, under titles and empty rows.
-HEADER_ROWS = 30
 _EXCEL_ERRORS = {"#NAME?", "#VALUE!", "#REF!", "#N/A"}
 _EXCEL_CHARACTERS = 32_767
+_GRID_COLUMNS, _GRID_CHARACTERS = 200, 120
 
 
-class Row(NamedTuple):
-    place: str
-    cells: Sequence[str]
-
-    @property
-    def width(self) -> int:
-        return sum(1 for cell in self.cells if cell.strip())
-
-    @property
-    def reach(self) -> int:
-        """The number of cells up to the last that holds anything."""
-        return max((number for number, cell in enumerate(self.cells, 1) if cell.strip()), default=0)
-
-
-def find_header(rows: Sequence[Row], chosen: str | None) -> int | None:
-    """The row that names a text column. A title may have “Report” in it and a cell may say “text”, so surest first."""
-    named = [index for index, row in enumerate(rows) if text_candidates(row.cells, chosen)]
-    exact = [index for index in named if text_candidates(rows[index].cells, chosen or "text")]
-
-    def widest_yet(index: int) -> bool:
-        above = max((row.width for row in rows[:index]), default=0)
-        return rows[index].width > above or above == 1
-
-    def spans_the_rest(index: int) -> bool:
-        return rows[index].width > 1 and all(row.reach <= rows[index].reach for row in rows[index + 1 : index + 3])
-
-    by_sureness = chain(
-        (index for index in named if id_candidates(rows[index].cells, None)),
-        filter(widest_yet, exact),
-        (index for index in named if widest_yet(index) and spans_the_rest(index)),
-        exact if chosen else (),
-    )
-    return next(by_sureness, None)
-
-
-def read_table(rows: Iterable[Row], default_ids: Iterator[str], report: ImportReport, *, ragged: bool = False) -> None:
-    """`default_ids` serve where there is no id column. In a `ragged` format, rows end at their last value."""
+def read_table(
+    rows: Iterable[Row],
+    default_ids: Iterator[str],
+    report: ImportReport,
+    *,
+    sheet: str = "",
+    hidden_columns: Collection[int] = (),
+) -> None:
+    """`default_ids` serve where there is no id column. The rows of a `sheet` end at their last value."""
     rows = (row for row in rows if row.width)
     top = list(islice(rows, HEADER_ROWS))
     if not top:
         raise InputError("it is empty")
-    found = find_header(top, report.options.text_column)
-    # Failing that, the first of the widest rows is the likeliest, and its names are offered for choice.
-    position = max(range(len(top)), key=lambda index: top[index].width) if found is None else found
-    header = top[position]
+    header = _header(top, sheet, report)
     names = _names(header.cells)
     text_name, id_name = choose(names, report)
     if len(text_candidates([cell.strip() for cell in header.cells], text_name)) > 1:
         raise InputError(f"two columns are named “{text_name}”; rename one")
-    fewest_cells = 0 if ragged else header.reach
-    for row in chain(top[position + 1 :], rows):
+    unseen = [name for index, name in enumerate(names) if index in hidden_columns and name not in (text_name, id_name)]
+    if unseen:
+        report.warn(header.place, f"hidden columns are left out: {listed(unseen, ', ')}")
+    kept, fewest_cells = set(names).difference(unseen), 0 if sheet else header.reach
+    for row in chain((row for row in top if row.number > header.number), rows):
         # Files that were joined end to end repeat their header, and perhaps their byte order mark.
         if row.cells[1:] == header.cells[1:] and row.cells[0].lstrip("\ufeff") == header.cells[0]:
             continue
@@ -74,13 +45,37 @@ def read_table(rows: Iterable[Row], default_ids: Iterator[str], report: ImportRe
         with report.attempt(row.place):
             default_id = next(default_ids)
             if any(cell.strip() for cell in row.cells[len(names) :]):
-                raise InputError(
-                    f"it has more cells than the header's {len(names)}; a text with a separator in it needs quotes"
-                )
-            fields = {name: unify_line_ends(cell).strip() for name, cell in zip(names, row.cells, strict=False)}
-            text, identifier = fields.pop(text_name, ""), fields.pop(id_name, "") if id_name else default_id
+                advice = "give each column a name" if sheet else "a text with a separator in it needs quotes"
+                raise InputError(f"it has more cells than the header's {len(names)}; {advice}")
+            cells = zip(names, row.cells, strict=False)
+            fields = {name: unify_line_ends(cell).strip() for name, cell in cells if name in kept}
+            if not (text := fields.pop(text_name, "")):
+                report.warn(row.place, f"it has nothing under “{text_name}”, so it is left out")
+                continue
             _check_survived_excel(text, row.place, report)
+            identifier = fields.pop(id_name, "") if id_name else report.made_up(default_id)
             add_text(identifier, text, {name: value for name, value in fields.items() if value}, row.place, report)
+
+
+def _header(top: list[Row], sheet: str, report: ImportReport) -> Row:
+    """The header, which is blank for a table that has none. The top of the table is noted for the preview."""
+    chosen = report.options.header_row
+    blank = Row(top[0].place, 0, [""] * max(row.reach for row in top))
+    header = blank if chosen == 0 else find_header(top, report.options) or likeliest_header(top)
+    if report.file.grid is None and len(report.files) <= LISTED_FILES:
+        shown = {row.number: [cell[:_GRID_CHARACTERS] for cell in row.cells[:_GRID_COLUMNS]] for row in top}
+        report.file.grid = Grid(sheet, header.number, list(shown.items()))
+    if chosen is not None and header.number != chosen:
+        raise InputError(
+            f"row {chosen} cannot be the header: it is empty, hidden, or not among the first {HEADER_ROWS}"
+        )
+    # A title is narrower than its table. Rows as wide as the header may be documents.
+    above = [row for row in top if row.number < header.number and row.width >= header.width]
+    if above and chosen is None:
+        advice = f"it is above the header in row {header.number}, so it is left out"
+        for row in above:
+            report.warn(row.place, f"{advice}; if that is wrong, choose the header row (--header-row)")
+    return header
 
 
 def _check_survived_excel(text: str, place: str, report: ImportReport) -> None:
@@ -97,5 +92,7 @@ def _names(cells: Sequence[str]) -> list[str]:
     names: dict[str, None] = {}
     for number, cell in enumerate(cells, 1):
         name = cell.strip() or f"column {number}"
-        names[f"{name} (column {number})" if name in names else name] = None
+        while name in names:
+            name = f"{name} (column {number})"
+        names[name] = None
     return list(names)

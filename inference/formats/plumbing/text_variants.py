@@ -1,5 +1,6 @@
 """Texts that differ only in how they were typed or saved: in white space, and in straight or curly quotes."""
 
+import hashlib
 import re
 from bisect import bisect_left
 from dataclasses import replace
@@ -8,7 +9,7 @@ from itertools import zip_longest
 from inference.corpus import Document, Labelling
 from inference.graph.annotation import Annotation
 
-_STRAIGHT = str.maketrans("‘’‚“”„", "'''\"\"\"")
+_STRAIGHT = dict.fromkeys("‘’‚", "'") | dict.fromkeys("“”„", '"')
 
 
 def wording(text: str) -> str:
@@ -17,7 +18,19 @@ def wording(text: str) -> str:
     >>> wording("It\\u2019s\\xa038 °C.\\r\\n")
     "It's 38 °C."
     """
-    return " ".join(text.translate(_STRAIGHT).split())
+    return " ".join(straightened(text).split())
+
+
+def straightened(text: str) -> str:
+    """With straight quotes, and every offset as it was."""
+    for curly, straight in _STRAIGHT.items():
+        text = text.replace(curly, straight)
+    return text
+
+
+def wording_hash(text: str) -> int:
+    """The same number for every form of a text, on every machine. It fits a signed 64-bit column."""
+    return int.from_bytes(hashlib.sha256(wording(text).encode(errors="replace")).digest()[:8], signed=True)
 
 
 def difference(one: str, other: str) -> str:
@@ -38,7 +51,10 @@ def retyped(document: Document, text: str) -> Document:
 
     def moved(labelling: Labelling) -> Labelling:
         annotation, pins = labelling.annotation, labelling.pins
-        annotation = Annotation.from_cuts(text, map(move, annotation.cuts), annotation.edges)
+        cuts = map(move, annotation.cuts)
+        annotation = Annotation.from_cuts(
+            text, cuts, annotation.edges, times=annotation.times, central=annotation.central
+        )
         pins = pins.with_offsets(move)
         notes = tuple(note._replace(offset=move(note.offset)) for note in labelling.notes)
         return replace(labelling, annotation=annotation, pins=pins.true_of(annotation), notes=notes)

@@ -24,7 +24,7 @@ from tests.cast import TEXT, annotate
 from tests.inference.formats.corpora import CASE, FALL, written
 
 TABLE = b"id,text\na,Fever.\nb,Cough.\n"
-FAULTY = b"id,text\na,Fever.\nb,\nc,x,y\n"
+FAULTY = b"id,text\na,Fever.\n,Cough.\nc,x,y\n"
 
 
 def imported(project, *documents, **options):
@@ -56,7 +56,7 @@ def test_the_command_creates_the_project_and_a_second_import_adds_nothing(comman
 def test_a_faulty_import_lists_every_fault_and_leaves_not_even_a_project(command):
     with pytest.raises(CommandError, match=r"because of 2 faults. --skip-invalid would import 1 document"):
         command(FAULTY)
-    assert "t.csv, line 3: the text is empty" in command.err.getvalue()
+    assert "t.csv, line 3: the id is empty" in command.err.getvalue()
     assert "t.csv, line 4: it has more cells" in command.err.getvalue()
     assert not Project.objects.exists()
     assert command(FAULTY, "--skip-invalid").startswith("Imported 1 document. Skipped as faulty: 2.")
@@ -64,7 +64,7 @@ def test_a_faulty_import_lists_every_fault_and_leaves_not_even_a_project(command
 
 def test_skipping_everything_is_a_failure(command):
     with pytest.raises(CommandError, match="Nothing was imported"):
-        command(b"id,text\na,\n", "--skip-invalid")
+        command(b"id,text\n,Fever.\n", "--skip-invalid")
 
 
 def test_the_same_id_with_another_text_is_refused(cast):
@@ -172,7 +172,7 @@ def api(cast, signed_in):
 def test_the_api_imports_in_one_step_or_says_why_not(cast, api):
     refused = api("POST", "import", cast.project.pk, csv=FAULTY)
     assert refused.status_code == 422
-    assert refused.json()["error"]["details"]["faults"][0] == {"place": "t.csv, line 3", "message": "the text is empty"}
+    assert refused.json()["error"]["details"]["faults"][0] == {"place": "t.csv, line 3", "message": "the id is empty"}
     assert api("POST", "import", cast.project.pk, {"skip_invalid": True}, csv=FAULTY).json()["documents"] == 1
     assert api("POST", "import", cast.project.pk, {"text": "Rash.", "id": "v1.2"}).status_code == 200
     assert ids(cast.project) == ["case-1", "a", "v1.2"]

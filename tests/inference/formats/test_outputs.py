@@ -25,12 +25,14 @@ def test_timeml_has_an_event_for_each_segment_and_a_link_for_each_edge():
         (texts[link.get("eventInstanceID")], link.get("relType"), texts[link.get("relatedToEventInstance")])
         for link in root.iter("TLINK")
     ] == [("She fell", "BEFORE", "She got up."), ("after she fainted.", "BEFORE", "She fell")]
-    assert {element.tag: set(element.attrib) for element in root} == {
+    assert {element.tag: set(element.attrib) for element in root.iterfind(".//*")} == {
+        **{tag: set() for tag in ("DOCID", "DCT", "EXTRAINFO", "TEXT")},
+        "TIMEX3": {"tid", "type", "value", "temporalFunction", "functionInDocument"},
         "EVENT": {"eid", "class"},
         "MAKEINSTANCE": {"eiid", "eventID", "pos", "tense", "aspect", "polarity"},
         "TLINK": {"lid", "relType", "eventInstanceID", "relatedToEventInstance"},
     }
-    assert "".join(root.itertext()) == TEXT
+    assert "".join(root.find("TEXT").itertext()) == TEXT
 
 
 @pytest.mark.parametrize(("closure", "edges"), [(False, [(0, 2), (1, 0)]), (True, [(0, 2), (1, 0), (1, 2)])])
@@ -55,7 +57,7 @@ def test_any_text_gives_well_formed_files_with_safe_distinct_names(corpus):
                 assert sorted((int(a), int(b)) for a, b in edges) == list(labelling.annotation.edges)
             elif name == "timeml":
                 text = re.sub("[\x01\v\f\x1c\uffff]", " ", labelling.annotation.text)
-                assert "".join(ElementTree.fromstring(data).itertext()) == text
+                assert "".join(ElementTree.fromstring(data).find("TEXT").itertext()) == text
             else:
                 assert ElementTree.fromstring(data).tag.endswith(name)
 

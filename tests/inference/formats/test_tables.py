@@ -95,8 +95,7 @@ def test_a_likely_text_column_is_taken_with_a_warning(read):
         ("note,report\na,b\n", "t.csv: the text could be in “note” or “report”; choose"),
         ("text,text\na,b\n", "t.csv: two columns are named “text”"),
         ('id,text\na,"x\ny"\nb,Fever, rash\n', "t.csv, line 4: it has more cells than the header's 2"),
-        ('id,text\na,x\nb,"Fever\nc,y\n', "t.csv: a quote in the row at line 3 is not closed"),
-        ("id,text\na,\n", "t.csv, line 2: the text is empty"),
+        ('id,text\na,x\nb,"Fever\nc,y\n', "t.csv, line 3: a quote is not closed"),
         ("id,text\na,#NAME?\n", "t.csv, line 2: the text is #NAME?, an Excel error"),
         ("id,text\n,Fever\n", "t.csv, line 2: the id is empty"),
         ("id,text\na,x\na,y\n", "t.csv, line 3: the id “a” is also used for another text, in t.csv, line 2"),
@@ -123,6 +122,7 @@ def test_a_chosen_column_is_found_under_any_title(documents):
     ("table", "warning"),
     [
         ("id,text,ward\na,Fever\nthen rash,3\n", "t.csv, line 2 and 1 more: it has fewer cells than the header"),
+        ("id,text\na,Fever\nTotal,\n", "t.csv, line 3: it has nothing under “text”, so it is left out"),
         ("text\n" + "a" * 32_767, "t.csv, line 2: the text has 32,767 characters, where Excel cuts"),
         ("id,text,ward\na,Fever,3\na,Fever,4\n", "t.csv, line 3: the same document came earlier with other meta"),
         ("id,text\na,Fever\nb,Fever\n", "t.csv, line 3: an earlier document has the same text under another id"),
@@ -147,7 +147,7 @@ def test_every_sheet_with_a_text_column_is_read_and_cells_become_text(read):
         Document("12", "a\nb", {"seen": "2021-05-03"}),
         Document("t-2", "Cough."),
     ]
-    assert [warning.place for warning in report.warnings] == ["t.xlsx, sheet “About”"]
+    assert [warning.place for warning in report.warnings] == ["t.xlsx, sheet “About”", "t.xlsx"]
 
 
 def test_a_hidden_sheet_is_left_out_with_a_warning(read):
