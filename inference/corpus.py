@@ -7,6 +7,7 @@ from typing import Any
 from inference.graph.annotation import Annotation
 from inference.graph.draft import Note
 from inference.graph.pins import Pins
+from inference.graph.times import Date
 
 
 class Status(StrEnum):
@@ -50,10 +51,14 @@ class Labelling:
 
 @dataclass(frozen=True)
 class Document:
-    """A text and its labellings. `candidates` are the offsets where a clause starts, if they have been found."""
+    """A text and its labellings. `candidates` are the offsets where a clause starts, if they have been found.
+
+    `date` is when it was written. Files hold that in `meta`, under a name that a project or a caller chooses.
+    """
 
     id: str
     text: str
     meta: dict[str, Any] = field(default_factory=dict)
     labellings: tuple[Labelling, ...] = ()
     candidates: tuple[int, ...] | None = None
+    date: Date | None = field(default=None, compare=False)

@@ -21,6 +21,7 @@ JOBS = {
     "import": "annotator.transfer.uploads.import_job",
     "preview-import": "annotator.transfer.uploads.preview_job",
     "propose": "annotator.learning.proposals.propose_batch",
+    "read-metadata": "annotator.corpus.metadata.refresh_job",
     "score-model": "annotator.learning.training.score_upload",
     "train": "annotator.learning.training.train",
 }

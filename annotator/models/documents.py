@@ -7,7 +7,10 @@ from django.db import models
 
 from annotator.models.projects import Project, Proposals, Protocol
 from inference import corpus
+from inference.graph.times import Date, parse_time
 from inference.limits import MAX_ID_CHARACTERS
+
+MAX_PATIENT_CHARACTERS = 255
 
 
 def draw_percentile() -> int:
@@ -26,6 +29,9 @@ class Document(models.Model):
     submitted = models.PositiveIntegerField(default=0)
     settled = models.BooleanField(default=False)
     has_gold = models.BooleanField(default=False)
+    # Copied from `meta` by corpus.metadata, and blank where the project names no column. The date is ISO 8601.
+    date = models.CharField(max_length=19, blank=True)
+    patient = models.CharField(max_length=MAX_PATIENT_CHARACTERS, blank=True)
     candidates = models.JSONField(null=True, blank=True)
     meta = models.JSONField(default=dict, blank=True)
     text = models.TextField()
@@ -36,7 +42,8 @@ class Document(models.Model):
             models.Index(
                 fields=["project", "id", "taken", "submitted", "settled", "has_gold", "double_draw", "uncertainty"],
                 name="progress_without_text",
-            )
+            ),
+            models.Index(fields=["project", "patient", "date"], name="notes_of_a_patient"),
         ]
 
     def __str__(self) -> str:
@@ -50,6 +57,12 @@ class Document(models.Model):
         return corpus.Layers.SEGMENTS if self.project.protocol == Protocol.SEGMENTS_FIRST else corpus.Layers.BOTH
 
     @property
+    def written(self) -> Date | None:
+        """The document's own date."""
+        date = parse_time(self.date) if self.date else None
+        return date if isinstance(date, Date) else None
+
+    @property
     def gets_proposals(self) -> bool:
         if self.project.proposals == Proposals.CONTROL:
             return self.control_draw >= self.project.control_share
@@ -57,4 +70,4 @@ class Document(models.Model):
 
     def to_value(self, labellings: Iterable[corpus.Labelling] = ()) -> corpus.Document:
         candidates = None if self.candidates is None else tuple(self.candidates)
-        return corpus.Document(self.external_id, self.text, self.meta, tuple(labellings), candidates)
+        return corpus.Document(self.external_id, self.text, self.meta, tuple(labellings), candidates, self.written)

@@ -1,5 +1,6 @@
 """A project: the design of a study, and who takes part."""
 
+from django.core.exceptions import ValidationError
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
 
@@ -62,11 +63,41 @@ class Project(models.Model):
     retrain_every = models.PositiveSmallIntegerField(
         default=0, help_text="Train a new model each time work is submitted on this many documents. 0 means never."
     )
+    times = models.BooleanField(
+        "annotate times",
+        default=False,
+        help_text="Segments get dates or distances from a central event, and each document a dated timeline. "
+        "While this is off, times are hidden and none is deleted.",
+    )
+    day_first = models.BooleanField("dates are day first", default=False, help_text="6/9 is then 6 September.")
+    date_column = models.CharField(
+        max_length=255,
+        blank=True,
+        help_text="The metadata that holds a document's own date, from which “last Thursday” is counted.",
+    )
+    patient_column = models.CharField(
+        max_length=255,
+        blank=True,
+        help_text="Next document keeps a patient's notes together in date order, and each patient gets a page.",
+    )
+    shown_metadata = models.JSONField(
+        "metadata in the editor",
+        default=list,
+        blank=True,
+        help_text="The columns that annotators see above the text.",
+    )
+    # Every column that an imported document has had. Kept by corpus.metadata, so that no page reads them all.
+    meta_columns = models.JSONField(default=list, blank=True)
     active_model = models.ForeignKey("TrainedModel", models.SET_NULL, null=True, blank=True, related_name="+")
     created = models.DateTimeField(auto_now_add=True)
 
     def __str__(self) -> str:
         return self.name
+
+    def clean(self) -> None:
+        columns = self.shown_metadata
+        if not isinstance(columns, list) or not all(isinstance(name, str) and name.isprintable() for name in columns):
+            raise ValidationError({"shown_metadata": "Give a list of column names."})
 
     @property
     def most_annotators(self) -> int:

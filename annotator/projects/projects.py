@@ -6,6 +6,7 @@ from django.core.exceptions import ValidationError
 from django.db import transaction
 
 from annotator.core.errors import ConflictError
+from annotator.corpus import metadata
 from annotator.learning import proposals
 from annotator.models import Kind, Project, Role, User
 from annotator.projects import documents, guidelines
@@ -23,6 +24,11 @@ SETTINGS = [
     "control_share",
     "queue_order",
     "retrain_every",
+    "times",
+    "day_first",
+    "date_column",
+    "patient_column",
+    "shown_metadata",
 ]
 
 
@@ -49,7 +55,9 @@ def update_project(*, project_id: int, **settings: Any) -> Project:
     project.save(update_fields=changed)
     if changed & {"annotators_per_document", "double_share"}:
         automatic_adjudication.settle_project(project=project)
-    if "queue_order" in changed:
+    if changed.intersection(metadata.COPIED_BY):
+        metadata.refresh(project=project)
+    if changed.intersection(["queue_order", *metadata.COPIED_BY]):
         proposals.after_import(project=project)
     return project
 

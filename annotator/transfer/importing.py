@@ -8,7 +8,7 @@ from django.db import IntegrityError, transaction
 
 from annotator.accounts import people
 from annotator.core.errors import ConflictError
-from annotator.corpus import progress
+from annotator.corpus import metadata, progress
 from annotator.learning import proposals
 from annotator.models import Annotation, Document, Project, User
 from annotator.projects import projects
@@ -48,7 +48,7 @@ def carry_out(*, project: Project, plan: Plan, skip_invalid: bool) -> None:
     """One transaction, so that a killed process leaves nothing. All that can be is done before it begins."""
     if plan.import_report.faults and not (skip_invalid and (plan.additions or plan.known)):
         raise RefusedImportError(plan)
-    documents = PreparedRows(Document, map(_row, plan.documents), late=["project_id"])
+    documents = PreparedRows(Document, (_row(project, document) for document in plan.documents), late=["project_id"])
     no_document, nobody = Document(), User()
     annotations = PreparedRows(
         Annotation,
@@ -58,12 +58,15 @@ def carry_out(*, project: Project, plan: Plan, skip_invalid: bool) -> None:
     try:
         with transaction.atomic():
             if project.pk is None:
-                project.pk = projects.create_project(name=project.name).pk
+                project.pk = projects.create_project(name=project.name, times=_has_times(plan)).pk
+            metadata.add_columns(project, (document.meta for document in plan.documents))
             documents.insert((project.pk,) for _ in plan.documents)
             _insert_annotations(project, plan, annotations)
     except (IntegrityError, KeyError):
         raise ConflictError("The project changed during the import, so nothing was imported. Try again.") from None
     stored = Project.objects.get(pk=project.pk)
+    if metadata.settings_of(stored) != metadata.settings_of(project):
+        metadata.refresh(project=stored)
     automatic_adjudication.settle_project(project=stored)
     if plan.labellings:
         from annotator.agreement import reports  # It brings numpy, which an import of bare texts can do without.
@@ -82,8 +85,15 @@ def outcome(plan: Plan) -> dict[str, Any]:
     return {"message": " ".join(sentences), **plan.report()}
 
 
-def _row(document: corpus.Document) -> Document:
-    return Document(external_id=document.id, text=document.text, meta=document.meta, candidates=document.candidates)
+def _row(project: Project, document: corpus.Document) -> Document:
+    copied = metadata.copied_fields(project, document.meta)
+    return Document(
+        external_id=document.id, text=document.text, meta=document.meta, candidates=document.candidates, **copied
+    )
+
+
+def _has_times(plan: Plan) -> bool:
+    return any(labelling.annotation.has_times for _, labelling in plan.labellings)
 
 
 def _insert_annotations(project: Project, plan: Plan, annotations: PreparedRows) -> None:

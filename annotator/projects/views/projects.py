@@ -13,6 +13,7 @@ from annotator.corpus import finished_work, progress, statistics
 from annotator.learning import proposals
 from annotator.models import Document, Kind, Project, Role
 from annotator.projects import dashboard, documents, projects
+from annotator.projects.metadata_fields import MetadataFields
 from annotator.workflow import adjudication, assignment
 from inference.errors import InputError
 
@@ -20,11 +21,11 @@ from inference.errors import InputError
 class NewProjectForm(forms.ModelForm):
     class Meta:
         model = Project
-        fields = ["name", "description"]
+        fields = ["name", "description", "times"]
         widgets = {"description": forms.Textarea({"rows": 3})}
 
 
-class SettingsForm(NewProjectForm):
+class SettingsForm(MetadataFields, NewProjectForm):
     class Meta(NewProjectForm.Meta):
         fields = projects.SETTINGS
 
