@@ -15,12 +15,14 @@ if TYPE_CHECKING:
     from inference.formats.drawing import draw
     from inference.graph.annotation import Annotation
     from inference.learning.model import load_model
+    from inference.proposing.proposer import Proposer
 
 _MODULES = {
     "Annotation": "graph.annotation",
     "Document": "corpus",
     "InputError": "errors",
     "Labelling": "corpus",
+    "Proposer": "proposing.proposer",
     "Status": "corpus",
     "compare": "agreement",
     "decode": "decoding",
@@ -34,6 +36,7 @@ __all__ = [
     "Document",
     "InputError",
     "Labelling",
+    "Proposer",
     "Status",
     "compare",
     "decode",

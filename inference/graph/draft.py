@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple, Self
 
 from inference.graph.annotation import Annotation
+from inference.graph.order import Edge, Order, Relation, members
 from inference.graph.pins import Pins
 
 
@@ -20,6 +21,18 @@ class Draft:
     annotation: Annotation
     pins: Pins = field(default_factory=Pins)
     notes: tuple[Note, ...] = ()
+
+    def fixed_relations(self, annotation: Annotation) -> dict[Edge, Relation]:
+        """What a new order for `annotation` must keep: the pinned pairs, and the order among the checked segments."""
+        count = self.pins.checked_segments(self.annotation)
+        checked = (1 << count) - 1
+        order = Order(tuple(later & checked for later in self.annotation.order.later[:count]))
+        # The drawn edges imply the other orderings.
+        fixed = {(min(edge), max(edge)): order.relation(min(edge), max(edge)) for edge in order.reduction()}
+        for first, later in enumerate(order.later):
+            not_later = members(checked & ~later & -2 << first)
+            fixed |= {(first, second): Relation.NULL for second in not_later if not order.precedes(second, first)}
+        return fixed | self.pins.fixed_relations(annotation)
 
     def to_snapshot(self) -> dict[str, Any]:
         """Everything but the text, as compact JSON data."""

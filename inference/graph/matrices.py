@@ -1,5 +1,7 @@
 """Orders as arrays, for the code that looks at every pair at once."""
 
+from collections.abc import Sequence
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -15,10 +17,14 @@ def to_matrix(order: Order) -> NDArray[np.bool_]:
     >>> to_matrix(Order.from_edges(2, [(1, 0)])).tolist()
     [[False, False], [True, False]]
     """
-    size = len(order)
+    return unpack(order.later, len(order))
+
+
+def unpack(bit_sets: Sequence[int], size: int) -> NDArray[np.bool_]:
+    """A row of `size` flags for each bit set."""
     width = (size + 7) // 8
-    packed = np.frombuffer(b"".join(later.to_bytes(width, "little") for later in order.later), np.uint8)
-    return np.unpackbits(packed.reshape(size, width), axis=1, count=size, bitorder="little").view(np.bool_)
+    packed = np.frombuffer(b"".join(bits.to_bytes(width, "little") for bits in bit_sets), np.uint8)
+    return np.unpackbits(packed.reshape(len(bit_sets), width), axis=1, count=size, bitorder="little").view(np.bool_)
 
 
 def from_matrix(matrix: NDArray[np.bool_]) -> Order:

@@ -100,11 +100,14 @@ class Pins:
         """How many segments, from the first, have been checked."""
         return 0 if self.checked is None else annotation.index_at(self.checked) + 1
 
+    def named_segments(self, annotation: Annotation) -> set[int]:
+        """The segments that a pin on a relation, a time or the central event names."""
+        named = [start for pin in self.pairs for start in (pin.first, pin.second)] + [pin.start for pin in self.times]
+        return {annotation.index_at(start) for start in (*named, self.central) if start is not None}
+
     def fixed_cuts(self, annotation: Annotation, candidates: Iterable[int]) -> dict[int, bool]:
         """Where a new proposal must cut (True) or must not. A segment that a pin names stays whole."""
-        named = [start for pin in self.pairs for start in (pin.first, pin.second)] + [pin.start for pin in self.times]
-        whole = {annotation.index_at(start) for start in (*named, self.central) if start is not None}
-        whole.update(range(self.checked_segments(annotation)))
+        whole = self.named_segments(annotation).union(range(self.checked_segments(annotation)))
         fixed = {offset: False for offset in candidates if annotation.index_at(offset) in whole}
         fixed |= dict.fromkeys(self.joins, False) | dict.fromkeys(self.cuts, True)
         return fixed | {cut: True for index, cut in enumerate(annotation.cuts) if index in whole or index + 1 in whole}

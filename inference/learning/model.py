@@ -49,6 +49,10 @@ class Model(Proposer):
     def relation_worth(self) -> tuple[float, float, float]:
         return self.recipe.relation_worth
 
+    def knows_language(self, text: str) -> bool:
+        # A card from the first release does not say. An adapted model may have learnt another language.
+        return not self.card.get("english_only", "base" not in self.card) or analyse(text).is_english
+
     @classmethod
     def from_bytes(cls, data: bytes) -> Self:
         """Raises `InputError` for a damaged file, or one from a newer version."""

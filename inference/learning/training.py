@@ -11,6 +11,7 @@ from inference.learning.examples import examples_of, labelled, text_fingerprint
 from inference.learning.model import Model
 from inference.learning.recipes import RECIPES
 from inference.learning.scorer import Progress, Scorer, no_progress, part_of
+from inference.text.analysis import analyse
 
 
 def train(documents: Iterable[Document], recipe: str = "default", progress: Progress = no_progress) -> Model:
@@ -52,4 +53,11 @@ def _model(card: dict[str, Any], documents: Sequence[Document], segmenter: Score
         digest.update(scorer.weights.tobytes() + scorer.trees.leaves.tobytes())
     name = f"{'adapted' if 'base' in card else card['recipe']}-{digest.hexdigest()[:8]}"
     texts = sorted({*card["texts"], *(text_fingerprint(document.text) for document in documents)})
-    return Model({"name": "", **card} | {"name": name, "texts": texts}, segmenter, orderer)
+    english_only = card.get("english_only", True) and _nearly_all_english(documents)
+    described = {"name": name, "texts": texts, "english_only": english_only}
+    return Model({"name": "", **card} | described, segmenter, orderer)
+
+
+def _nearly_all_english(documents: Sequence[Document]) -> bool:
+    sample = documents[:: len(documents) // 100 + 1]
+    return sum(analyse(document.text[:2000]).is_english for document in sample) >= 0.8 * len(sample)

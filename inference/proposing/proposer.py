@@ -10,11 +10,13 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from inference.corpus import Layers
 from inference.decoding import decode
 from inference.errors import InputError
 from inference.graph.annotation import Annotation
 from inference.graph.draft import Draft
 from inference.limits import MAX_DOCUMENT_CHARACTERS, MAX_SEGMENTS
+from inference.proposing.conditioning import Chances, around_placed
 
 DECODING_SECONDS = 5.0
 # Forward, backward, null: what a proposer gives for a pair that it did not look at, such as two segments far apart in
@@ -42,6 +44,19 @@ class Proposer(ABC):
     @abstractmethod
     def pair_probabilities(self, annotation: Annotation) -> ArrayLike:
         """An (n, n, 3) array: `[i, j]` for i < j holds forward, backward and null. The rest is not read."""
+
+    @property
+    def name(self) -> str:
+        """What annotators, and the work that begins from its proposals, call it."""
+        return type(self).__name__
+
+    def second_opinion(self, layer: Layers) -> "Proposer | None":
+        """Where it cannot tell what it may have wrong: another proposer, whose objections the review asks about."""
+        return None
+
+    def knows_language(self, text: str) -> bool:
+        """Whether the text is in a language that it was made for."""
+        return True
 
     @property
     def cut_threshold(self) -> float:
@@ -90,8 +105,8 @@ class Proposer(ABC):
         scores = pair_chances(self, annotation)
         if (looked_at := compared(scores)).any():
             doubts.append(float(1 - scores[looked_at].max(axis=1).mean()))
-        scores *= np.array(self.relation_worth, np.float32)
-        fixed = draft.pins.fixed_relations(annotation) if draft else None
+        fixed = draft.fixed_relations(annotation) if draft else None
+        scores = decoder_scores(self, scores, annotation, draft)
         edges, optimal = decode(scores, decoder, fixed=fixed, time_limit=time_limit)
         return Proposal(annotation.with_edges(edges), offered, optimal, sum(doubts) / max(len(doubts), 1))
 
@@ -103,7 +118,7 @@ def cut_chances(proposer: Proposer, text: str, candidates: Sequence[int]) -> dic
     return dict(zip(offsets, chances.tolist(), strict=True))
 
 
-def pair_chances(proposer: Proposer, annotation: Annotation) -> NDArray[np.float32]:
+def pair_chances(proposer: Proposer, annotation: Annotation) -> Chances:
     """A checked copy of the proposer's pair probabilities."""
     size = len(annotation.segments)
     if size < 2:
@@ -111,7 +126,15 @@ def pair_chances(proposer: Proposer, annotation: Annotation) -> NDArray[np.float
     return _checked("pair_probabilities", proposer.pair_probabilities(annotation), (size, size, 3))
 
 
-def compared(probabilities: NDArray[np.float32]) -> NDArray[np.bool_]:
+def decoder_scores(proposer: Proposer, chances: Chances, annotation: Annotation, draft: Draft | None) -> Chances:
+    """What each relation of `annotation` is worth, given the places chosen in `draft`. `chances` are changed."""
+    if draft and draft.pins.placed:
+        around_placed(chances, compared(chances), annotation, draft)
+    chances *= np.array(proposer.relation_worth, np.float32)
+    return chances
+
+
+def compared(probabilities: Chances) -> NDArray[np.bool_]:
     """The pairs i < j that the proposer has an opinion on."""
     forward, backward, _ = np.array(NOT_COMPARED, np.float32)
     return np.triu((probabilities[..., 0] != forward) | (probabilities[..., 1] != backward), 1)
@@ -137,7 +160,7 @@ def _cut(text: str, chances: dict[int, float], threshold: float, draft: Draft | 
     return Annotation.from_cuts(text, [*pinned, *likely][: MAX_SEGMENTS - 1])
 
 
-def _checked(method: str, given: ArrayLike, shape: tuple[int, ...]) -> NDArray[np.float32]:
+def _checked(method: str, given: ArrayLike, shape: tuple[int, ...]) -> Chances:
     try:
         chances = np.array(given, np.float32)
     except (TypeError, ValueError) as error:
