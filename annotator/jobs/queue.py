@@ -37,7 +37,7 @@ def start(
         arguments=arguments or {},
         background=background,
     )
-    _enqueue(job)
+    enqueue(job)
     return job
 
 
@@ -47,7 +47,7 @@ def run_again(*, job: Job) -> None:
     if not Job.objects.filter(pk=job.pk, status=Job.Status.FAILED).update(status=Job.Status.QUEUED, **fresh):
         raise ConflictError("Only a job that has failed can be run again.")
     job.refresh_from_db()
-    _enqueue(job)
+    enqueue(job)
 
 
 def cancel(*, job: Job) -> None:
@@ -76,6 +76,6 @@ def unfinished(project: Project, function: Work) -> QuerySet[Job]:
     return history(project, function).filter(status__in=[Job.Status.QUEUED, Job.Status.RUNNING]).defer(None)
 
 
-def _enqueue(job: Job) -> None:
+def enqueue(job: Job) -> None:
     # The queue is a table too, so the job and its task are committed together.
     tasks.run_job.using(priority=-1 if job.background else 0).enqueue(job.pk)

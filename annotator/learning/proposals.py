@@ -1,8 +1,9 @@
-"""What the model proposes for a document: when an annotator begins it, or ahead of time for the whole project."""
+"""What the model proposes for a document: ahead of the queue, for the whole project, or else as work on it begins."""
 
 import hashlib
 import json
 import math
+from contextlib import suppress
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from django.db import transaction
@@ -10,7 +11,7 @@ from django.db.models import QuerySet
 
 from annotator import jobs
 from annotator.learning import model_files
-from annotator.models import Document, Job, Kind, Project, Proposal, QueueOrder, User
+from annotator.models import Document, Job, Kind, Project, Proposal, ProposedOrder, QueueOrder, User
 from inference.corpus import Labelling, Layers, Origin
 from inference.errors import InputError
 from inference.graph.annotation import Annotation
@@ -76,6 +77,16 @@ def starting_point(
         marked = imported.annotation.with_edges(())
         return Draft(marked), Origin(layers, assisted=False, proposal=_fingerprint(marked))
     return Draft(Annotation.from_cuts(document.text)), Origin(layers, assisted=False)
+
+
+def prepare(*, document: Document, settled: Annotation | None) -> None:
+    """Do now what `starting_point` and the first review would otherwise keep an annotator waiting for."""
+    layers = Layers.ORDER if settled else document.stage
+    draft, origin = starting_point(document=document, layers=layers, settled=settled, assisted=document.gets_proposals)
+    if origin.assisted:
+        with suppress(InputError):
+            # Even where the proposal was stored or imported, the review needs this machine to have encoded the text.
+            model_for(document.project, document).cut_probabilities(draft.annotation.text, candidates_of(document))
 
 
 def awaiting_proposals(project: Project) -> QuerySet[Document]:
@@ -151,7 +162,7 @@ def _offer(document: Document, layers: Layers, settled: Annotation | None, impor
     try:
         model = model_for(document.project, document)
         if cut := imported.annotation if imported else settled:
-            return _Offer(model.propose(document.text, draft=Draft(cut), keep_segments=True).annotation, model.name)
+            return _Offer(_order(model, document, cut), model.name)
         if kept := Proposal.objects.filter(document=document, model_name=model.name).first():
             return _Offer(Draft.from_snapshot(document.text, kept.snapshot).annotation, model.name)
         return _Offer(_propose_and_keep(model, document), model.name)
@@ -166,6 +177,22 @@ def _propose_and_keep(model: "Model", document: Document) -> Annotation:
             fields = {"model_name": model.name, "snapshot": Draft(proposal.annotation).to_snapshot()}
             Proposal.objects.update_or_create(document=document, defaults=fields)
     return proposal.annotation
+
+
+def _order(model: "Model", document: Document, cut: Annotation) -> Annotation:
+    """The model's order for the segments of `cut`, which is worked out once and kept."""
+    for kept in ProposedOrder.objects.filter(document=document, model_name=model.name):
+        ordered = Draft.from_snapshot(document.text, kept.snapshot).annotation
+        if ordered.segments == cut.segments:
+            return cut.with_edges(ordered.edges)
+    ordered = model.propose(
+        document.text, candidates=candidates_of(document), draft=Draft(cut), keep_segments=True
+    ).annotation
+    with transaction.atomic():
+        if Document.objects.select_for_update(no_key=True).filter(pk=document.pk).exists():
+            fields = {"model_name": model.name, "snapshot": Draft(ordered).to_snapshot()}
+            ProposedOrder.objects.update_or_create(document=document, defaults=fields)
+    return ordered
 
 
 def _fingerprint(annotation: Annotation) -> str:

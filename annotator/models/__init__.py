@@ -5,7 +5,7 @@ from annotator.models.annotations import Annotation, Kind
 from annotator.models.documents import Document
 from annotator.models.edits import Edit
 from annotator.models.jobs import Job
-from annotator.models.learning import ModelFile, Proposal, Split, TrainedModel
+from annotator.models.learning import ModelFile, Proposal, ProposalClaim, ProposedOrder, Split, TrainedModel
 from annotator.models.people import Link, Token, User
 from annotator.models.projects import Membership, Project, Proposals, Protocol, QueueOrder, Role
 from annotator.models.site import SharedSecret, SignInAttempt
@@ -24,7 +24,9 @@ __all__ = [
     "ModelFile",
     "Project",
     "Proposal",
+    "ProposalClaim",
     "Proposals",
+    "ProposedOrder",
     "Protocol",
     "QueueOrder",
     "Role",

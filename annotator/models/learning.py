@@ -66,3 +66,24 @@ class Proposal(models.Model):
 
     def __str__(self) -> str:
         return f"proposal by {self.model_name}"
+
+
+class ProposedOrder(models.Model):
+    """The latest proposal for the order of segments that were settled or imported. It is only a cache, too."""
+
+    document = models.OneToOneField("Document", models.CASCADE, primary_key=True, related_name="+")
+    model_name = models.CharField(max_length=255)
+    snapshot = models.JSONField()
+
+    def __str__(self) -> str:
+        return f"order by {self.model_name}"
+
+
+class ProposalClaim(models.Model):
+    """A worker is proposing for this document, or failed while it did."""
+
+    document = models.OneToOneField("Document", models.CASCADE, primary_key=True, related_name="+")
+    made = models.DateTimeField()
+
+    def __str__(self) -> str:
+        return f"claim of {self.made}"

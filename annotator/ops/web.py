@@ -68,7 +68,9 @@ def serve(listener: Listener, processes: int, on_ready: Callable[[], None]) -> N
 
     # Load before forking, where the system forks: the processes start sooner and share their memory.
     import annotator.wsgi  # noqa: F401
+    from annotator.ops import warm_up
 
+    warm_up.load_models()
     get_resolver().reverse_dict  # noqa: B018
     connections.close_all()
     gc.freeze()
@@ -117,12 +119,15 @@ def _allow_many_open_files() -> None:
 
 
 def _load_in_child(listener: Listener) -> Any:
-    from annotator.wsgi import application
+    from annotator.wsgi import application  # noqa: I001  (It sets Django up for the next.)
+    from annotator.ops import warm_up
 
     if not listener.is_wildcard:
         settings.ALLOWED_HOSTS.append(listener.name)
     if parent := multiprocessing.parent_process():
         supervision.exit_after(parent.join)
+    warm_up.load_models()  # It is done already, where the system forks.
+    warm_up.propose_once()
     return RequestGate(application)
 
 

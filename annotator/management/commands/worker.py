@@ -1,10 +1,11 @@
+import threading
 from argparse import SUPPRESS, ArgumentParser
 from typing import Any
 
-from django.core.management import call_command
-
+from annotator.jobs import worker
 from annotator.management import base
 from annotator.ops import supervision
+from annotator.workflow.lookahead import Lookahead
 
 
 class Command(base.DatabaseCommand):
@@ -18,4 +19,7 @@ class Command(base.DatabaseCommand):
             supervision.submit_to_supervisor()
         else:
             self.stderr.write("Waiting for jobs. Ctrl-C stops the worker once its job is done.", str)
-        call_command("db_worker", interval=0.5, startup_delay=False, verbosity=0 if supervised else 1)
+        # Threads of their own, so that neither waits for a long job.
+        for chore in [(Lookahead().advance, worker.POLL_SECONDS), (worker.recover, worker.RECOVERY_SECONDS)]:
+            threading.Thread(target=worker.repeat, args=chore, daemon=True).start()
+        worker.run_jobs(verbosity=0 if supervised else 1)

@@ -9,6 +9,7 @@ from django_tasks_db.models import DBTaskResult
 
 from annotator import jobs
 from annotator.jobs import registry, runner
+from annotator.jobs import worker as jobs_worker
 from annotator.models import Job
 from benchmarks.site.server import wait_for
 from inference.errors import InputError
@@ -142,3 +143,12 @@ def test_a_job_from_a_later_release_fails_and_says_why(start, run_jobs):
     Job.objects.update(function="from-the-future")
     run_jobs()
     assert "does not know the job “from-the-future”" in Job.objects.get().message
+
+
+def test_a_job_whose_task_was_taken_by_a_worker_that_died_is_queued_again(start):
+    lost = start(crash)
+    DBTaskResult.objects.get().claim("a worker that then died")
+    waiting = start(crash)
+    jobs_worker.recover()
+    jobs_worker.recover()
+    assert sorted(task.args_kwargs["args"] for task in DBTaskResult.objects.ready()) == [[lost.pk], [waiting.pk]]
