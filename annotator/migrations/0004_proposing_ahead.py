@@ -6,7 +6,7 @@ from django.db import migrations, models
 
 class Migration(migrations.Migration):
     dependencies = [
-        ("annotator", "0002_stable_names"),
+        ("annotator", "0003_times_and_patients"),
     ]
 
     operations = [
