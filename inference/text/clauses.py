@@ -5,6 +5,7 @@ One scorer learned clause units from a treebank, the other where temporal segmen
 
 from collections.abc import Iterator, Sequence
 from functools import cache, lru_cache
+from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
@@ -14,7 +15,7 @@ from inference.text.hashing import FeatureBags
 
 FINDER_PATH = Path(__file__).parent.parent / "data" / "clauses.npz"
 # The log-odds, of a clause unit and of a segment boundary, above which a token is a candidate.
-THRESHOLDS = (0.0, -4.7)
+THRESHOLDS = (0.5, -5.5)
 _PAUSES = frozenset(",;:，；：、،؛")
 _CLOSING = frozenset(",;:.!?)]}%") | _PAUSES
 
@@ -32,6 +33,8 @@ def find_candidates(text: str) -> tuple[int, ...]:
     tokens = {start for start, _ in analysed.sentences}
     if analysed.is_english:
         likely = (clause_scores(text) > THRESHOLDS).any(axis=1)
+        # In a terse note, a stop that looks like an abbreviation's often ends a sentence after all.
+        likely[1:] |= np.array([word == "." and len(after) > 1 for word, after in pairwise(words)], bool)
         tokens.update(index for index in np.flatnonzero(likely).tolist() if words[index] not in _CLOSING)
     else:
         tokens.update(i for i in range(1, len(words)) if words[i - 1] in _PAUSES and words[i] not in _CLOSING)

@@ -9,6 +9,7 @@ import numpy as np
 from inference.learning.scorer import Sides
 from inference.text.analysis import AnalysedText
 from inference.text.hashing import FeatureBags, ngrams
+from inference.text.sections import outline
 from inference.text.spans import TextSpan, text_spans
 from inference.text.tense import Tense
 from inference.text.times.expressions import Kind
@@ -32,6 +33,9 @@ class SegmentFeatures(NamedTuple):
     # A report may tell of several patients, whose stories have no order between them.
     cases: np.ndarray
     shared_stems: np.ndarray
+    # The kind of section in which a segment starts, and how many headings come before.
+    sections: np.ndarray
+    headings: np.ndarray
 
     @property
     def sides(self) -> Sides:
@@ -64,6 +68,7 @@ def extract(analysed: AnalysedText, cuts: Sequence[int]) -> SegmentFeatures:
         for index, (segment, moment) in enumerate(zip(segments, moments, strict=True))
     ]
     stems = [{stem for stem in segment.stems if len(stem) > 4} - {"patien"} for segment in segments]
+    note, starts = outline(analysed), [segment.start for segment in segments]
     return SegmentFeatures(
         FeatureBags.of(_features(segments, moments, reference, cases)),
         np.array(facts, np.float32),
@@ -71,12 +76,42 @@ def extract(analysed: AnalysedText, cuts: Sequence[int]) -> SegmentFeatures:
         np.array([analysed.sentence_of[segment.start] for segment in segments]),
         np.array(cases),
         np.array([len(one & other) for one, other in combinations(stems, 2)]),
+        note.sections[starts],
+        note.headings[starts],
     )
 
 
 def squeezed(days: float | np.ndarray) -> np.ndarray:
     """A signed logarithm, on which minutes and decades both have room."""
     return np.sign(days) * np.log1p(np.abs(days) * 24)
+
+
+def timeline_columns(moments: Sequence[Moment]) -> tuple[list[np.ndarray], list[float], list[np.ndarray]]:
+    """What the timeline says of each segment, of the document, and of each pair; and how firm its grounds are."""
+    day, dated, source = np.array([(moment.day, moment.dated, moment.source) for moment in moments]).T
+    kind, amount = np.array([(m.expression.kind, m.expression.days) if m.expression else (-1, 0) for m in moments]).T
+    index, timed = np.arange(len(day)), (kind >= 0).astype(int)
+    last_timed = np.maximum.accumulate(np.where(timed, index, 0))
+    next_timed = np.minimum.accumulate(np.where(timed, index, index[-1])[::-1])[::-1]
+    inverted = np.triu(day < day[:, None])
+    first, second = np.triu_indices(len(day), 1)
+    gap, both = squeezed(day[second] - day[first]), timed[first] * timed[second]
+    alike = both * (kind[first] == kind[second])
+    of_pairs = [
+        gap,
+        gap * both,
+        timed[first] + timed[second],
+        dated[first] + dated[second],
+        *(np.sign(gap) * ground for ground in (timed[first] + timed[second], dated[first] * dated[second], alike)),
+        np.sign(amount[second] - amount[first]) * alike,
+        squeezed(day[next_timed[second]] - day[first]),
+        squeezed(day[second] - day[next_timed[first]]),
+        squeezed(day[last_timed[second]] - day[last_timed[first]]),
+        source[second] == first,
+        last_timed[second] <= first,
+    ]
+    of_segments = [index - last_timed, next_timed - index, inverted.sum(axis=0), inverted.sum(axis=1)]
+    return of_segments, [timed.mean(), dated.mean(), (np.diff(day) < 0).mean()], of_pairs
 
 
 def _opens_a_case(segment: TextSpan) -> bool:

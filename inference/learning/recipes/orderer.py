@@ -8,11 +8,10 @@ from inference.learning.estimators.linear import stack_rows
 from inference.learning.estimators.stacking import fit_base_learners, fit_meta_learners, folds_of, neighbour, split_like
 from inference.learning.examples import Example
 from inference.learning.features.roles import Role, roles_in
-from inference.learning.features.segments import SegmentFeatures, extract, squeezed
+from inference.learning.features.segments import SegmentFeatures, extract, timeline_columns
 from inference.learning.scorer import BaseWeights, Evidence, Layer, Progress, Scorer, familiarity_of, to_probabilities
 from inference.text.analysis import AnalysedText
 from inference.text.hashing import BUCKETS
-from inference.text.times.timeline import Moment
 
 STRENGTH = 0.1
 NETWORK_PENALTY = 0.4
@@ -62,7 +61,7 @@ def _table(features: SegmentFeatures, odds: np.ndarray) -> np.ndarray:
     first, second = np.triu_indices(len(odds), 1)
     chances = to_probabilities(odds.reshape(-1, 1)).reshape(odds.shape)
     around = (neighbour(odds[:, _OF_NEIGHBOURS], -1), neighbour(odds[:, [Role.STEP_BACK, *_OF_NEIGHBOURS]], 1))
-    of_segments, of_document, of_pairs = _timeline_columns(features.moments)
+    of_segments, of_document, of_pairs = timeline_columns(features.moments)
     own = np.column_stack([odds, features.facts, *around, *of_segments])
     restlessness = chances[:, [Role.STEP_BACK, Role.FLASHBACK, Role.LOOSE_BEHIND]].mean(axis=0)
     document = [len(odds), *restlessness, *odds[0, [Role.OVERTAKEN, Role.CENTRAL]], *of_document]
@@ -89,34 +88,6 @@ def _on_the_way(combine: np.ufunc, chances: np.ndarray) -> np.ndarray:
     """For each pair i < j, the chances of the segments from i + 1 to j, combined."""
     ahead = ~np.tri(len(chances), dtype=bool)
     return combine.accumulate(ahead[:, :, None] * chances, axis=1)[ahead]
-
-
-def _timeline_columns(moments: Sequence[Moment]) -> tuple[list[np.ndarray], list[float], list[np.ndarray]]:
-    """What the timeline says of each segment, of the document, and of each pair; and how firm its grounds are."""
-    day, dated, source = np.array([(moment.day, moment.dated, moment.source) for moment in moments]).T
-    kind, amount = np.array([(m.expression.kind, m.expression.days) if m.expression else (-1, 0) for m in moments]).T
-    index, timed = np.arange(len(day)), (kind >= 0).astype(int)
-    last_timed = np.maximum.accumulate(np.where(timed, index, 0))
-    next_timed = np.minimum.accumulate(np.where(timed, index, index[-1])[::-1])[::-1]
-    inverted = np.triu(day < day[:, None])
-    first, second = np.triu_indices(len(day), 1)
-    gap, both = squeezed(day[second] - day[first]), timed[first] * timed[second]
-    alike = both * (kind[first] == kind[second])
-    of_pairs = [
-        gap,
-        gap * both,
-        timed[first] + timed[second],
-        dated[first] + dated[second],
-        *(np.sign(gap) * ground for ground in (timed[first] + timed[second], dated[first] * dated[second], alike)),
-        np.sign(amount[second] - amount[first]) * alike,
-        squeezed(day[next_timed[second]] - day[first]),
-        squeezed(day[second] - day[next_timed[first]]),
-        squeezed(day[last_timed[second]] - day[last_timed[first]]),
-        source[second] == first,
-        last_timed[second] <= first,
-    ]
-    of_segments = [index - last_timed, next_timed - index, inverted.sum(axis=0), inverted.sum(axis=1)]
-    return of_segments, [timed.mean(), dated.mean(), (np.diff(day) < 0).mean()], of_pairs
 
 
 ORDERER = Layer(pair_evidence, fit, {"roles": (BUCKETS, len(Role))}, columns=128, outputs=3)
