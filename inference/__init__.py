@@ -13,7 +13,9 @@ if TYPE_CHECKING:
     from inference.errors import InputError
     from inference.formats import read_documents, write_corpus
     from inference.formats.drawing import draw
+    from inference.formats.timeline_figure import draw_timeline
     from inference.graph.annotation import Annotation
+    from inference.graph.timeline import timeline
     from inference.learning.model import load_model
     from inference.proposing.proposer import Proposer
 
@@ -27,8 +29,10 @@ _MODULES = {
     "compare": "agreement",
     "decode": "decoding",
     "draw": "formats.drawing",
+    "draw_timeline": "formats.timeline_figure",
     "load_model": "learning.model",
     "read_documents": "formats",
+    "timeline": "graph.timeline",
     "write_corpus": "formats",
 }
 __all__ = [
@@ -41,8 +45,10 @@ __all__ = [
     "compare",
     "decode",
     "draw",
+    "draw_timeline",
     "load_model",
     "read_documents",
+    "timeline",
     "write_corpus",
 ]
 

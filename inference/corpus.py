@@ -53,7 +53,8 @@ class Labelling:
 class Document:
     """A text and its labellings. `candidates` are the offsets where a clause starts, if they have been found.
 
-    `date` is when it was written. Files hold that in `meta`, under a name that a project or a caller chooses.
+    `date` is when it was written, and `patient` whom it is about. Files hold those in `meta`, under names that a
+    project or a caller chooses.
     """
 
     id: str
@@ -62,3 +63,4 @@ class Document:
     labellings: tuple[Labelling, ...] = ()
     candidates: tuple[int, ...] | None = None
     date: Date | None = field(default=None, compare=False)
+    patient: str = field(default="", compare=False)

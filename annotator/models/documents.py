@@ -70,4 +70,5 @@ class Document(models.Model):
 
     def to_value(self, labellings: Iterable[corpus.Labelling] = ()) -> corpus.Document:
         candidates = None if self.candidates is None else tuple(self.candidates)
-        return corpus.Document(self.external_id, self.text, self.meta, tuple(labellings), candidates, self.written)
+        fields = self.external_id, self.text, self.meta, tuple(labellings), candidates
+        return corpus.Document(*fields, date=self.written, patient=self.patient)

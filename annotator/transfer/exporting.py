@@ -138,7 +138,9 @@ def export_job(job: Job, **chosen: Any) -> dict[str, Any]:
 
 def _values(project: Project, choice: Choice, progress: Callable[[int], None]) -> Iterator[corpus.Document]:
     """In short reads, so that memory stays flat and no transaction stays open."""
-    documents = _documents(project, choice).only("external_id", "text", "meta", "date", "candidates").order_by("pk")
+    documents = (
+        _documents(project, choice).only("external_id", "text", "meta", "date", "patient", "candidates").order_by("pk")
+    )
     annotations = _annotations(choice.work).prefetch_related("annotator").defer("created", "updated", "submitted_at")
     last = done = 0
     while batch := {document.pk: document for document in documents.filter(pk__gt=last)[:_BATCH]}:

@@ -76,11 +76,15 @@ def _graph(annotation: Annotation, edges: list[Edge], title: str) -> graphviz.Di
     return graph
 
 
+def wrapped(text: str, width: int, lines: int = _LINES) -> list[str]:
+    """Lines that Graphviz shows as they are: it would otherwise act on backslashes and entities."""
+    words = xml_safe(" ".join(text.split())[: 2 * width * lines])
+    shown = textwrap.wrap(words, width, max_lines=lines, placeholder=" …")
+    return [graphviz.escape(line.replace("&", "&amp;")) for line in shown]
+
+
 def _label(text: str, width: int) -> str:
-    """Text that Graphviz shows as it is: it would otherwise act on backslashes, entities and angle brackets."""
-    words = xml_safe(" ".join(text.split())[: 2 * width * _LINES])
-    lines = textwrap.wrap(words, width, max_lines=_LINES, placeholder=" …")
-    return graphviz.nohtml("\\n".join(graphviz.escape(line.replace("&", "&amp;")) for line in lines))
+    return graphviz.nohtml("\\n".join(wrapped(text, width)))
 
 
 def _place_on_grid(graph: graphviz.Digraph, steps: list[list[int]]) -> None:

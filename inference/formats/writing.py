@@ -10,7 +10,7 @@ from typing import IO, Literal, Protocol
 
 from inference.corpus import Document, Labelling
 from inference.errors import InputError
-from inference.formats import brat, corpus_json, doccano, graphml, label_studio, pairs, timeml
+from inference.formats import brat, corpus_json, doccano, graphml, label_studio, pairs, timeline_csv, timeml
 from inference.formats.plumbing.archives import write_each
 
 
@@ -79,6 +79,13 @@ WRITE_FORMATS = {
         ".pairs.csv",
         pairs.write,
         "Every pair of segments, with its relation in the closure.",
+        lossless=False,
+    ),
+    "timeline": WriteFormat(
+        "Timeline CSV",
+        ".timeline.csv",
+        timeline_csv.write_timeline,
+        "A row for each segment, in time order, with its time or its earliest and latest bound.",
         lossless=False,
     ),
 }

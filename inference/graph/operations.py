@@ -12,11 +12,13 @@ from itertools import pairwise, product
 from typing import Any, TypeVar
 
 from inference.errors import CycleError, InputError
-from inference.graph import edits
+from inference.graph import edits, time_edits
 from inference.graph.annotation import Annotation
+from inference.graph.chronology import time_order
 from inference.graph.draft import Draft, Note
 from inference.graph.order import Edge, Relation
-from inference.graph.pins import PairPin, Pins
+from inference.graph.pins import PairPin, Pins, TimePin
+from inference.graph.times import Time, parse_time
 from inference.limits import MAX_NOTE_CHARACTERS
 
 # Each step rebuilds the graph, and a request must not hold the server for long.
@@ -70,6 +72,12 @@ class _Fields:
             raise InputError(f'"{name}" must be one of: {", ".join(choices)}.')
         return choices(self.operation[name])
 
+    def time(self, name: str = "time") -> Time | None:
+        time = self.operation.get(name, False)
+        if time is not None and not isinstance(time, str):
+            raise InputError(f'"{name}" must be a time such as "2014-03-17" or "-P3W", or null for none.')
+        return None if time is None else parse_time(time)
+
     def _offset(self, name: str, value: object) -> int:
         if type(value) is not int or not 0 <= value < len(self.annotation.text):
             raise InputError(f'"{name}" must be an offset into the text, not {value!r}.')
@@ -94,7 +102,8 @@ def _split(draft: Draft, fields: _Fields) -> Draft:
 
 
 def _merge(draft: Draft, fields: _Fields) -> Draft:
-    return _state(draft, edits.merge(draft.annotation, fields.segment("offset")), cut=fields.offset())
+    merged = edits.merge(draft.annotation, fields.segment("offset"))
+    return _state(replace(draft, pins=time_edits.follow_merge(draft.pins, merged)), merged, cut=fields.offset())
 
 
 def _confirm(draft: Draft, fields: _Fields) -> Draft:
@@ -170,8 +179,37 @@ def _settle(draft: Draft, fields: _Fields) -> Draft:
     return _state(draft, annotation, [(subject, other) for other in others])
 
 
+def _time(draft: Draft, fields: _Fields) -> Draft:
+    segment = fields.segment("segment")
+    timed = time_edits.set_time(draft.annotation, segment, fields.time())
+    return _state(replace(draft, pins=draft.pins | Pins(times=frozenset([TimePin.of(timed, segment)]))), timed)
+
+
+def _central(draft: Draft, fields: _Fields) -> Draft:
+    """Make `segment` the central event. A stated time stays pinned as it is counted anew."""
+    segment = fields.segment("segment")
+    moved = time_edits.recentre(draft.annotation, segment)
+    times = frozenset(TimePin.of(moved, moved.index_at(pin.start)) for pin in draft.pins.times)
+    pins = replace(draft.pins, times=times, central=moved.segments[segment].start)
+    return replace(draft, annotation=moved, pins=pins)
+
+
+def _order_by_times(draft: Draft, fields: _Fields) -> Draft:
+    """Of the order that the times leave open, what a person stated is kept first."""
+    pinned = draft.pins.fixed_relations(draft.annotation).items()
+    stated = [pair if relation == Relation.FORWARD else pair[::-1] for pair, relation in pinned if relation != "null"]
+    ordered = time_edits.order_by_times(draft.annotation, sorted(stated))
+    changed = (pair for pair in time_order(ordered).reduction() if not draft.annotation.order.precedes(*pair))
+    return _state(draft, ordered, changed)
+
+
 def _release(draft: Draft, fields: _Fields) -> Draft:
-    """Release the pin on one boundary (`offset`), the pins among or of some `segments`, or with neither, all."""
+    """Release the pin on one boundary (`offset`), on the time of one `segment`, the pins on the order among or of
+    some `segments`, or with none of these, all."""
+    if "segment" in fields.operation:
+        start = draft.annotation.segments[fields.segment("segment")].start
+        times = frozenset(pin for pin in draft.pins.times if pin.start == start)
+        return replace(draft, pins=draft.pins - Pins(times=times, central=start))
     if "offset" in fields.operation:
         boundary = frozenset([fields.offset()])
         return replace(draft, pins=draft.pins - Pins(boundary, boundary))
@@ -220,6 +258,9 @@ OPERATIONS: dict[str, Callable[[Draft, _Fields], Draft]] = {
     "chain": _chain,
     "settle": _settle,
     "check": _check,
+    "time": _time,
+    "central": _central,
+    "order_by_times": _order_by_times,
     "release": _release,
     "note": _note,
     "group": _group,
