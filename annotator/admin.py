@@ -4,10 +4,11 @@ from typing import Any, ClassVar
 
 from django.contrib import admin, messages
 from django.contrib.auth import admin as auth_admin
+from django.contrib.auth import forms as auth_forms
 from django.contrib.auth.decorators import login_not_required
 from django.contrib.auth.models import Group
 from django.contrib.auth.views import redirect_to_login
-from django.core.exceptions import PermissionDenied
+from django.core.exceptions import PermissionDenied, ValidationError
 from django.db.models import Model, Q, QuerySet
 from django.forms import ModelForm
 from django.http import HttpRequest, HttpResponse
@@ -15,14 +16,17 @@ from django.shortcuts import redirect
 from django.urls import reverse, reverse_lazy
 from django.utils.decorators import method_decorator
 
+from annotator.accounts import people
 from annotator.core import access
 from annotator.models import Annotation, Document, Edit, Kind, Membership, Project, Role, Token, User
 from annotator.projects import documents, members, projects
+from annotator.projects.forms import SeenSettingsForm
 from annotator.workflow import lifecycle
 from inference.errors import InputError
 
 # What a deletion takes with it: rows, counts, permissions that are lacking, and rows that forbid it.
 Consequences = tuple[list[Any], dict[str, int], set[str], list[str]]
+ONLY_ADMIN = "This is the only site admin who can sign in. Make someone else an admin first."
 
 
 class StaffSite(admin.AdminSite):
@@ -76,8 +80,24 @@ class WorkTable(LargeTable):
         return queryset, False
 
 
+class UserForm(auth_forms.UserChangeForm):
+    def clean(self) -> dict[str, Any]:
+        keeps_access = all(self.cleaned_data.get(name, True) for name in ("is_active", "is_staff", "is_superuser"))
+        if not keeps_access and people.is_only_admin(self.instance):
+            raise ValidationError(ONLY_ADMIN)
+        return super().clean() or self.cleaned_data
+
+
+class PasswordForm(auth_forms.AdminPasswordChangeForm):
+    def clean(self) -> dict[str, Any]:
+        if self.cleaned_data.get("usable_password") == "false" and people.is_only_admin(self.user):
+            raise ValidationError(ONLY_ADMIN)
+        return super().clean() or self.cleaned_data
+
+
 @admin.register(User, site=site)
 class UserAdmin(auth_admin.UserAdmin):
+    form, change_password_form = UserForm, PasswordForm
     list_display = ["username", "email", "is_active", "is_staff", "is_superuser", "last_login"]
 
     def get_readonly_fields(self, request: HttpRequest, obj: User | None = None) -> list[str]:
@@ -92,6 +112,8 @@ class UserAdmin(auth_admin.UserAdmin):
 
     def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Consequences:
         (user,) = objs
+        if people.is_only_admin(user):
+            return [], {}, set(), [ONLY_ADMIN]
         if count := user.annotations.count() or Edit.objects.filter(user=user).values("annotation").distinct().count():
             return [], {}, set(), [f"Their work on annotations ({count:,}). To shut them out, clear “Active” instead."]
         return super().get_deleted_objects(objs, request)
@@ -110,7 +132,8 @@ class TokenAdmin(LargeTable):
 
 @admin.register(Project, site=site)
 class ProjectAdmin(admin.ModelAdmin):
-    fields = tuple(projects.SETTINGS)
+    form = SeenSettingsForm
+    fields = (*projects.SETTINGS, "seen")
     list_display = ["name", "protocol", "proposals", "created"]
     search_fields = ["name"]
     ordering = ["name"]
@@ -126,6 +149,7 @@ class ProjectAdmin(admin.ModelAdmin):
         if change:
             projects.update_project(project_id=obj.pk, **form.cleaned_data)
         else:
+            del form.cleaned_data["seen"]
             obj.pk = projects.create_project(manager=access.signed_in(request.user), **form.cleaned_data).pk
 
 

@@ -29,11 +29,12 @@ MIDDLEWARE = [
     "annotator.core.middleware.refuse_oversize",
     "annotator.core.middleware.CompressText",
     "whitenoise.middleware.WhiteNoiseMiddleware",
+    "annotator.core.idempotency.middleware",
     "annotator.accounts.sessions.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
-    "django.contrib.auth.middleware.LoginRequiredMiddleware",
+    "annotator.core.unsent_forms.LoginRequiredMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "annotator.core.refusals.InputErrorMiddleware",
@@ -45,11 +46,12 @@ TEMPLATES = [
         "DIRS": [paths.TEMPLATES],
         "APP_DIRS": True,
         "OPTIONS": {
+            "builtins": ["annotator.templatetags.form_keys"],
             "context_processors": [
                 "django.template.context_processors.request",
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
-            ]
+            ],
         },
     }
 ]
@@ -81,7 +83,7 @@ SESSION_COOKIE_PATH = CSRF_COOKIE_PATH = f"{FORCE_SCRIPT_NAME or ''}/"
 # Cookies are shared by all ports of a host, so Django's default names would clash with another Django site's.
 SESSION_COOKIE_NAME, CSRF_COOKIE_NAME = "tdag_session", "tdag_csrf"
 MESSAGE_STORAGE = "django.contrib.messages.storage.session.SessionStorage"  # Its cookie's name cannot be set.
-CSRF_FAILURE_VIEW = "annotator.core.fault_pages.csrf_failure"
+CSRF_FAILURE_VIEW = "annotator.core.refusals.csrf_failure"
 
 STATIC_URL = f"{FORCE_SCRIPT_NAME or ''}/static/"
 STATICFILES_DIRS = [paths.STATIC]
@@ -99,6 +101,7 @@ AUTH_PASSWORD_VALIDATORS = [
     {"NAME": "django.contrib.auth.password_validation.UserAttributeSimilarityValidator"},
     {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},
     {"NAME": "django.contrib.auth.password_validation.NumericPasswordValidator"},
+    {"NAME": "annotator.accounts.passwords.RevokeOnChange"},
 ]
 
 # The API

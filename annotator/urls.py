@@ -34,6 +34,7 @@ PAGES = [
     "jobs.views",
     "ops.views",
     "core.api.reference",
+    "core.unsent_forms",
 ]
 
 

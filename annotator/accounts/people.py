@@ -5,17 +5,17 @@ from collections.abc import Iterable
 from datetime import timedelta
 from typing import Any
 
-from django.contrib.auth.hashers import make_password
+from django.contrib.auth.hashers import UNUSABLE_PASSWORD_PREFIX, make_password
 from django.core.exceptions import PermissionDenied
-from django.db import transaction
-from django.db.models import Q, QuerySet
+from django.db import IntegrityError, transaction
+from django.db.models import Exists, OuterRef, QuerySet
 from django.urls import reverse
 from django.utils import timezone
 
 from annotator.accounts import tokens
 from annotator.core import access
 from annotator.core.errors import ConflictError
-from annotator.models import Link, Project, Role, User
+from annotator.models import Annotation, Link, Membership, Project, Role, User
 
 Purpose = Link.Purpose
 LIFETIMES = {
@@ -34,8 +34,24 @@ def accounts_named(names: Iterable[str]) -> dict[str, User]:
     return User.objects.in_bulk(wanted, field_name="username")
 
 
+def imported_accounts() -> QuerySet[User]:
+    """Accounts that only label imported work: nobody has ever signed in to them."""
+    return User.objects.filter(password__startswith=UNUSABLE_PASSWORD_PREFIX, last_login=None, is_active=True)
+
+
+def able_to_sign_in() -> QuerySet[User]:
+    return User.objects.filter(is_active=True).exclude(password__startswith=UNUSABLE_PASSWORD_PREFIX)
+
+
 def has_admin() -> bool:
-    return User.objects.filter(is_superuser=True).exists()
+    return able_to_sign_in().filter(is_superuser=True).exists()
+
+
+@transaction.atomic
+def is_only_admin(user: User) -> bool:
+    """The admins stay locked until the caller's transaction ends, so that two cannot each shut the other out."""
+    admins = able_to_sign_in().filter(is_superuser=True, is_staff=True).select_for_update(no_key=True).order_by("pk")
+    return list(admins) == [user]
 
 
 def first_admin_link() -> str | None:
@@ -60,20 +76,26 @@ def password_link(*, user: User, issuer: User) -> tuple[Link, str]:
     if not can_reset_password(issuer=issuer, user=user):
         raise PermissionDenied(f"{user} has access that you do not manage, so a site admin must make this link.")
     if not user.is_active:
-        raise ConflictError(f"{user}’s account is switched off. A site admin must first make it active again.")
+        raise ConflictError(f"{user}’s account is deactivated. A site admin must first make it active again.")
     Link.objects.filter(user=user).delete()
     return _issue(Purpose.PASSWORD, user=user, issuer=issuer)
 
 
 def can_reset_password(*, issuer: User, user: User) -> bool:
+    return resettable_by(issuer).filter(pk=user.pk).exists()
+
+
+def resettable_by(issuer: User) -> QuerySet[User]:
     """Whoever holds the link can enter the account, so it must open nothing that the issuer cannot see already."""
     if issuer.is_superuser:
-        return True
-    theirs = Project.objects.filter(
-        Q(pk__in=user.memberships.values("project")) | Q(pk__in=user.annotations.values("project"))
+        return User.objects.all()
+    others = Project.objects.exclude(pk__in=issuer.memberships.filter(role=Role.MANAGER).values("project"))
+    return User.objects.filter(
+        ~Exists(Membership.objects.filter(user=OuterRef("pk"), project__in=others)),
+        ~Exists(Annotation.objects.filter(annotator=OuterRef("pk"), project__in=others)),
+        is_staff=False,
+        is_superuser=False,
     )
-    managed = issuer.memberships.filter(role=Role.MANAGER).values("project")
-    return not (user.is_staff or user.is_superuser or theirs.exclude(pk__in=managed).exists())
 
 
 def find_link(secret: str) -> Link | None:
@@ -95,11 +117,10 @@ def redeem(*, link: Link, user: User) -> User:
         raise ConflictError("This link has just been used.")
     if link.purpose == Purpose.FIRST_ADMIN:
         user.is_staff = user.is_superuser = True
-    user.save()
-    if link.purpose == Purpose.PASSWORD:
-        user.tokens.all().delete()
-    if link.project:
-        link.project.memberships.get_or_create(user=user, defaults={"role": link.role})
+    try:
+        user.save()
+    except IntegrityError:
+        raise ConflictError("Someone has just taken that name. Go back and choose another.") from None
     return user
 
 

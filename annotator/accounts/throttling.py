@@ -26,7 +26,7 @@ class ThrottledBackend(ModelBackend):
         SignInAttempt.objects.filter(made__lt=timezone.now() - timedelta(minutes=WINDOW_MINUTES)).delete()
         # Written before the count, so that attempts made at the same moment see each other.
         attempt = SignInAttempt.objects.create(
-            name_digest=hashlib.sha256(f"{settings.SECRET_KEY}{username}".encode()).hexdigest(),
+            name_digest=_digest(username),
             address=_address(request),
         )
         by_name = SignInAttempt.objects.filter(name_digest=attempt.name_digest)
@@ -40,6 +40,15 @@ class ThrottledBackend(ModelBackend):
         if user:
             by_both.delete()
         return user
+
+
+def forget(username: str) -> None:
+    """Failed guesses at an old password say nothing about the new one."""
+    SignInAttempt.objects.filter(name_digest=_digest(username)).delete()
+
+
+def _digest(username: str) -> str:
+    return hashlib.sha256(f"{settings.SECRET_KEY}{username}".encode()).hexdigest()
 
 
 def _address(request: HttpRequest) -> str:

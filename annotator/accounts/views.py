@@ -14,9 +14,10 @@ from django.urls import path
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
-from annotator.accounts import people, tokens
+from annotator.accounts import people, shown_once, tokens
 from annotator.core import access
 from annotator.models import Link, Token, User
+from annotator.projects import members
 
 
 class SignInForm(auth_forms.AuthenticationForm):
@@ -28,6 +29,15 @@ class NewAccountForm(auth_forms.UserCreationForm):
         model = User
         fields = ["username"]
         help_texts = {"username": "You sign in with it, and it labels your work in reports and exports."}
+
+    def clean_username(self) -> str:
+        imported = people.imported_accounts().filter(username__iexact=self.cleaned_data["username"]).first()
+        if imported:
+            raise forms.ValidationError(
+                f"Imported work already carries the name “{imported}”. If that work is yours, ask whoever invited you "
+                f"to add “{imported}” as a member and send you its password link. Otherwise choose another name."
+            )
+        return super().clean_username()
 
 
 class TokenForm(forms.ModelForm):
@@ -57,11 +67,20 @@ def use_link(request: HttpRequest, secret: str) -> HttpResponse:
         form = auth_forms.SetPasswordForm(link.user, data)
     elif link.purpose == Link.Purpose.FIRST_ADMIN or not request.user.is_authenticated:
         form = NewAccountForm(data)
+    elif not members.would_gain(invitation=link, user=access.signed_in(request.user)):
+        return render(request, "accounts/link.html", {"link": link, "has_role": True})
     if data is None or (form and not form.is_valid()):
         return render(request, "accounts/link.html", {"link": link, "form": form})
-    user = people.redeem(link=link, user=form.save(commit=False) if form else access.signed_in(request.user))
-    login(request, user)
+    if form:
+        login(request, _redeem(link=link, user=form.save(commit=False)))
+    else:
+        _redeem(link=link, user=access.signed_in(request.user))
+        messages.success(request, f"You are now {link.role} in {link.project}.")
     return redirect("project", link.project_id) if link.project_id else redirect("home")
+
+
+def _redeem(*, link: Link, user: User) -> User:
+    return members.accept(invitation=link, user=user) if link.project else people.redeem(link=link, user=user)
 
 
 @never_cache
@@ -71,12 +90,18 @@ def account(request: HttpRequest) -> HttpResponse:
     password_form.fields["old_password"].widget.attrs.pop("autofocus")
     if password_form.is_valid():
         update_session_auth_hash(request, password_form.save())
-        messages.success(request, "Your password is changed, and other browsers are signed out.")
+        messages.success(
+            request,
+            "Your password is changed. Your other sign-ins, API tokens and unused links have ended.",
+        )
         return redirect("account")
-    token_form, secret = TokenForm(request.POST if "name" in request.POST else None), None
+    token_form = TokenForm(request.POST if "name" in request.POST else None)
     if token_form.is_valid():
-        token_form, secret = TokenForm(), tokens.create(user=user, name=token_form.cleaned_data["name"])[1]
-    context = {"password_form": password_form, "token_form": token_form, "secret": secret}
+        _, secret = tokens.create(user=user, name=token_form.cleaned_data["name"])
+        label = "Copy the new token now. It is not shown again."
+        shown_once.show_next(request, page=request.path, secret=secret, label=label)
+        return redirect("account")
+    context = {"password_form": password_form, "token_form": token_form, "secret": shown_once.take(request)}
     return render(request, "accounts/account.html", context | {"tokens": user.tokens.order_by("pk")})
 
 

@@ -5,7 +5,6 @@ import sys
 from django.conf import settings
 from django.core.exceptions import RequestDataTooBig, TooManyFieldsSent, TooManyFilesSent
 from django.http import HttpRequest, HttpResponse, JsonResponse
-from django.middleware.csrf import REASON_BAD_ORIGIN, REASON_BAD_REFERER
 from django.template.loader import render_to_string
 
 from annotator.core import faults
@@ -47,15 +46,12 @@ def server_error(request: HttpRequest) -> HttpResponse:
     return show(request, (error and faults.explain(error)) or faults.UNEXPECTED)
 
 
-def csrf_failure(request: HttpRequest, reason: str = "") -> HttpResponse:
-    from_elsewhere = reason.startswith(
-        tuple(text.partition("%s")[0] for text in (REASON_BAD_ORIGIN, REASON_BAD_REFERER))
-    )
-    return show(request, WRONG_ORIGIN if from_elsewhere else STALE_FORM)
+def is_api(request: HttpRequest) -> bool:
+    return request.path_info.startswith("/api/v1/")
 
 
 def show(request: HttpRequest, fault: Fault) -> HttpResponse:
-    if request.path_info.startswith("/api/v1/"):
+    if is_api(request):
         return JsonResponse(
             {"error": {"code": fault.code, "message": fault.message, "details": {}}}, status=fault.status
         )

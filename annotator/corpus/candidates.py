@@ -7,6 +7,7 @@ from concurrent.futures import ProcessPoolExecutor
 
 from django.db import transaction
 
+from annotator.corpus import progress
 from annotator.models import Document
 
 # About as much text as is read in the time that a worker takes to start.
@@ -23,6 +24,7 @@ def store_missing(documents: Sequence[Document], *, all_cores: bool = False) -> 
         return
     found = _find(list(by_text), all_cores)
     with transaction.atomic():
+        progress.lock(Document.objects.filter(pk__in=[document.pk for document in documents]))
         for copies, offsets in zip(by_text.values(), found, strict=True):
             for document in copies:
                 document.candidates = list(offsets)

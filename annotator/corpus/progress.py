@@ -4,6 +4,7 @@ from django.db import connection, transaction
 from django.db.models import Case, Count, Exists, F, OuterRef, Q, QuerySet, Subquery, TextChoices, Value, When
 from django.db.models.expressions import Expression
 from django.db.models.functions import Coalesce
+from django.db.models.lookups import Exact
 
 from annotator.models import Annotation, Document, Kind, Project
 from inference.corpus import Layers
@@ -15,6 +16,12 @@ class State(TextChoices):
     ANNOTATED = "annotated", "Annotated"
     TO_ADJUDICATE = "to-adjudicate", "Ready to adjudicate"
     GOLD = "gold", "Gold"
+
+
+# Conditions on the documents of `with_progress`.
+_COMPLETE = Q(submitted__gte=F("wanted")) & Q(submitted=F("taken"))
+READY_TO_ORDER = _COMPLETE & Q(cuts_agree=True)
+NEEDS_ANNOTATOR = Q(has_gold=False) & (Q(taken__lt=F("wanted")) | READY_TO_ORDER)
 
 
 def lock(documents: QuerySet[Document]) -> None:
@@ -35,12 +42,24 @@ def recount(documents: QuerySet[Document]) -> None:
         ordering = annotations.filter(layers=Layers.ORDER)
         return Case(When(settled, then=_count(ordering)), default=_count(annotations))
 
+    cutting = work.filter(layers=Layers.SEGMENTS)
+    submitted = work.filter(status=Annotation.Status.SUBMITTED)
+    segmentations = _count(submitted, Count("snapshot__segments", distinct=True))
     lock(documents)
     documents.update(
         settled=settled,
         has_gold=Exists(gold.exclude(layers=Layers.SEGMENTS)),
         taken=count(work),
-        submitted=count(work.filter(status=Annotation.Status.SUBMITTED)),
+        submitted=count(submitted),
+        begun_as=Case(
+            When(Exists(cutting), then=Value(Layers.SEGMENTS.value)),
+            When(Exists(work), then=Value(Layers.BOTH.value)),
+            default=Value(""),
+        ),
+        cuts_agree=Case(
+            When(~Exists(cutting) | Exists(own.filter(kind=Kind.GOLD)), then=False),
+            default=Exact(segmentations, 1),
+        ),
     )
 
 
@@ -49,20 +68,19 @@ def with_progress(project: Project) -> QuerySet[Document]:
     wanted: Expression = Value(project.annotators_per_document)
     if project.annotators_per_document == 1:
         wanted = Case(When(double_draw__lt=project.double_share, then=2), default=1)
-    complete = Q(submitted__gte=F("wanted")) & Q(submitted=F("taken"))
     state = Case(
         When(has_gold=True, then=Value(State.GOLD)),
         When(taken=0, settled=False, then=Value(State.NEW)),
-        When(complete, submitted=1, then=Value(State.ANNOTATED)),
-        When(complete, then=Value(State.TO_ADJUDICATE)),
-        default=Value(State.UNDER_WAY),
+        When(~_COMPLETE | READY_TO_ORDER, then=Value(State.UNDER_WAY)),
+        When(Q(submitted__gt=1) | Q(settled=False, begun_as=Layers.SEGMENTS), then=Value(State.TO_ADJUDICATE)),
+        default=Value(State.ANNOTATED),
     )
     return project.documents.annotate(wanted=wanted).annotate(state=state)
 
 
-def with_places(project: Project) -> QuerySet[Document]:
+def needing_annotators(project: Project) -> QuerySet[Document]:
     """Documents that need another annotator."""
-    return with_progress(project).filter(has_gold=False, taken__lt=F("wanted"))
+    return with_progress(project).filter(NEEDS_ANNOTATOR)
 
 
 def count_states(project: Project) -> dict[State, int]:
@@ -70,5 +88,5 @@ def count_states(project: Project) -> dict[State, int]:
     return {state: counts.get(state, 0) for state in State}
 
 
-def _count(annotations: QuerySet[Annotation]) -> Coalesce:
-    return Coalesce(Subquery(annotations.values("document").annotate(total=Count("pk")).values("total")), 0)
+def _count(annotations: QuerySet[Annotation], total: Count | None = None) -> Coalesce:
+    return Coalesce(Subquery(annotations.values("document").annotate(total=total or Count("pk")).values("total")), 0)

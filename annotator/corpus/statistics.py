@@ -15,7 +15,7 @@ _NOTHING_TO_COUNT = "There is nothing to count yet. Submit some documents first,
 def start(*, project: Project, user: User) -> Job:
     if not finished_work.documents(project).exists():
         raise InputError(_NOTHING_TO_COUNT)
-    return jobs.start(project=project, user=user, title="Describe the corpus", function=describe)
+    return jobs.start(project=project, user=user, title="Corpus statistics", function=describe)
 
 
 def describe(job: Job) -> dict[str, Any]:

@@ -9,7 +9,7 @@ from typing import Any
 from annotator.editor import rules
 from annotator.learning import proposals
 from annotator.models import Annotation, Kind
-from annotator.workflow import adjudication
+from annotator.workflow import adjudication, basis
 from inference.corpus import Layers
 from inference.errors import InputError
 from inference.graph.questions import Question
@@ -25,7 +25,12 @@ def review_of(annotation: Annotation) -> dict[str, Any]:
         except InputError as error:
             fault = str(error)
     ranked = sorted(questions, key=lambda question: -question.weight)
-    return {"version": annotation.version, "questions": [asdict(question) for question in ranked], "fault": fault}
+    return {
+        "version": annotation.version,
+        "questions": [asdict(question) for question in ranked],
+        "fault": fault,
+        "notice": basis.notice(annotation) if annotation.kind == Kind.GOLD else "",
+    }
 
 
 def _doubts(annotation: Annotation) -> list[Question]:

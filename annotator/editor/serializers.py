@@ -115,6 +115,9 @@ class ReviewSerializer(serializers.Serializer[Any]):
     version = serializers.IntegerField()
     questions = QuestionSerializer(many=True)
     fault = serializers.CharField(allow_blank=True, help_text="Why the model could not be asked.")
+    notice = serializers.CharField(
+        allow_blank=True, help_text="In an adjudication: what was not compared, or has changed. Empty if nothing."
+    )
 
 
 class OrderingsSerializer(serializers.Serializer[Any]):

@@ -13,7 +13,9 @@ from django.views.decorators.http import require_safe
 from annotator.core import access, markdown
 from annotator.editor import editor_files, rules
 from annotator.editor import state as editor_state
-from annotator.models import Annotation, Kind, Role
+from annotator.models import Annotation, Kind
+from annotator.workflow import policy
+from annotator.workflow.policy import Action
 from inference.limits import MAX_NOTE_CHARACTERS
 
 _ROUTES = {
@@ -57,11 +59,12 @@ def editor(request: HttpRequest, annotation_id: int) -> HttpResponse:
 
 
 def _task(request: HttpRequest, annotation: Annotation) -> dict[str, Any]:
-    may_edit, is_gold = access.can_edit(request.user, annotation), annotation.kind == Kind.GOLD
+    user, is_gold = access.signed_in(request.user), annotation.kind == Kind.GOLD
     urls = {name: reverse(route, args=[annotation.pk]) for name, route in _ROUTES.items()} | {
-        "next": reverse("api:adjudicate-next" if is_gold else "api:next-document", args=[annotation.project_id]),
+        # Opening an adjudication claims it, so the next one is offered and not opened.
+        "next": "" if is_gold else reverse("api:next-document", args=[annotation.project_id]),
         "sign_in": reverse("sign-in", query={"next": request.path}),
-        "afterwards": reverse("document", args=[annotation.document_id])
+        "afterwards": reverse("document", args=[annotation.document_id], query={"finished": 1})
         if is_gold
         else reverse("project", args=[annotation.project_id]),
     }
@@ -71,9 +74,10 @@ def _task(request: HttpRequest, annotation: Annotation) -> dict[str, Any]:
         "assisted": rules.is_assisted(annotation),
         "adjudication": is_gold,
         "user": request.user.pk,
-        "may_edit": may_edit,
-        "may_reopen": annotation.kind != Kind.PROPOSAL
-        and (may_edit or access.has_role(request.user, annotation.project, Role.MANAGER)),
+        "may_edit": access.can_edit(user, annotation),
+        "may_skip": policy.allows(user, Action.SKIP, annotation),
+        "may_reopen": policy.allows(user, Action.REOPEN, annotation),
+        "reopening_warning": policy.reopening_warning(annotation),
         # With the time in it, edits kept for another database at this address are never taken for this one's.
         "storage_key": f"tdag.edits.{request.user.pk}.{annotation.pk}.{annotation.created:%Y%m%d%H%M%S}",
         "csrf_cookie": settings.CSRF_COOKIE_NAME,

@@ -17,7 +17,19 @@ from annotator.models import Job, Role
 class JobSerializer(serializers.ModelSerializer[Job]):
     class Meta:
         model = Job
-        fields = ["id", "project", "title", "status", "done", "total", "message", "result", "created", "finished"]
+        fields = [
+            "id",
+            "project",
+            "title",
+            "status",
+            "cancelled",
+            "done",
+            "total",
+            "message",
+            "result",
+            "created",
+            "finished",
+        ]
         read_only_fields = fields
 
 

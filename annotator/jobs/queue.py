@@ -43,15 +43,17 @@ def start(
 
 @transaction.atomic
 def run_again(*, job: Job) -> None:
-    fresh = {"done": 0, "total": None, "message": "", "finished": None, "attempt": F("attempt") + 1}
+    fresh = {"done": 0, "total": None, "message": "", "finished": None, "cancelled": False, "attempt": F("attempt") + 1}
     if not Job.objects.filter(pk=job.pk, status=Job.Status.FAILED).update(status=Job.Status.QUEUED, **fresh):
-        raise ConflictError("Only a job that has failed can be run again.")
+        raise ConflictError("Only a job that has failed or was cancelled can be run again.")
     job.refresh_from_db()
     enqueue(job)
 
 
 def cancel(*, job: Job) -> None:
-    if not runner.fail(Job.objects.filter(pk=job.pk, status=Job.Status.QUEUED), "Cancelled before it began."):
+    if not runner.fail(
+        Job.objects.filter(pk=job.pk, status=Job.Status.QUEUED), "Cancelled before it began.", cancelled=True
+    ):
         raise ConflictError("Only a job that is still waiting can be cancelled.")
     job.refresh_from_db()
 

@@ -71,8 +71,8 @@ def fail_unfinished(reason: str) -> None:
     fail(Job.objects.filter(status__in=[Job.Status.QUEUED, Job.Status.RUNNING]), reason)
 
 
-def fail(jobs: QuerySet[Job], message: str) -> int:
-    return jobs.update(status=Job.Status.FAILED, message=message, finished=timezone.now())
+def fail(jobs: QuerySet[Job], message: str, *, cancelled: bool = False) -> int:
+    return jobs.update(status=Job.Status.FAILED, message=message, cancelled=cancelled, finished=timezone.now())
 
 
 @contextmanager

@@ -59,6 +59,9 @@ class ModelUploadSerializer(serializers.Serializer[Any]):
 
 class ModelInUseSerializer(serializers.Serializer[Any]):
     model = serializers.IntegerField(source="model_id", allow_null=True, help_text="A version's id; null: default.")
+    pinned = serializers.BooleanField(
+        required=False, help_text="No new version takes over. If left out, any choice but the newest version pins."
+    )
     fault = serializers.CharField(read_only=True, help_text="Why the model cannot be used; empty if it can.")
     finished_documents = serializers.IntegerField(read_only=True)
     awaiting_proposals = serializers.IntegerField(read_only=True, allow_null=True)
@@ -137,11 +140,12 @@ class ModelInUse(APIView):
     def put(self, request: Request, project_id: int) -> Response:
         """Choose the model, as when rolling back. Work that has been begun does not change."""
         project = _managed(request, project_id)
-        model_id = checked(ModelInUseSerializer, request.data)["model_id"]
+        given = checked(ModelInUseSerializer, request.data)
+        model_id = given["model_id"]
         version = project.versions.filter(pk=model_id).first()
         if model_id is not None and version is None:
             raise InputError(f"{project} has no version with the id {model_id}.")
-        registry.use(project=project, version=version)
+        registry.use(project=project, version=version, pinned=given.get("pinned"))
         return self.get(request, project_id)
 
 

@@ -31,6 +31,8 @@ class Evaluation(NamedTuple):
     scores: Scores | None
     incumbent_scores: Scores | None
     earlier: list[dict[str, Any]]
+    # Finished texts that could not be held out, or scored, because a model has trained on them.
+    known: int = 0
 
     @property
     def should_promote(self) -> bool:
@@ -55,6 +57,7 @@ def evaluate(
     *,
     with_curve: bool,
     progress: Callable[[float, str], None],
+    known: int = 0,
 ) -> Evaluation:
     """Score `model` and its incumbent on the documents that neither has seen; for a curve, the earlier versions too."""
     from inference.learning.evaluation.scoring import score_model
@@ -66,6 +69,7 @@ def evaluate(
     others = usable({incumbent, *lineage})
     seen = {text for each in (model, *others.values()) for text in each.card["texts"]}
     documents = [document for document in held_out if text_fingerprint(document.text) not in seen]
+    known += len(held_out) - len(documents)
 
     def score(each: "Model", done: int) -> Scores:
         progress(done / (len(others) + 1), "Scoring on the held-out documents")
@@ -74,10 +78,10 @@ def evaluate(
 
     ours = score(model, 0)
     if ours["overall"] is None:
-        return Evaluation(incumbent, incumbent in others, 0, None, None, [])
+        return Evaluation(incumbent, incumbent in others, 0, None, None, [], known)
     theirs = {version: score(each, done) for done, (version, each) in enumerate(others.items(), 1)}
     earlier = [_point(version, theirs[version]) for version in lineage if version in theirs]
-    return Evaluation(incumbent, incumbent in others, len(documents), ours, theirs.get(incumbent), earlier)
+    return Evaluation(incumbent, incumbent in others, len(documents), ours, theirs.get(incumbent), earlier, known)
 
 
 @transaction.atomic
@@ -87,7 +91,8 @@ def conclude(version: TrainedModel, evaluation: Evaluation) -> str:
     project.lock()
     version.refresh_from_db(fields=["removed"])
     undisturbed = project.active_model == evaluation.incumbent and not version.removed
-    version.took_over = evaluation.should_promote and undisturbed
+    is_kept = project.model_pinned and evaluation.incumbent_works
+    version.took_over = evaluation.should_promote and undisturbed and not is_kept
     if evaluation.scores:
         version.trial = {
             "documents": evaluation.documents,
@@ -99,8 +104,8 @@ def conclude(version: TrainedModel, evaluation: Evaluation) -> str:
         version.curve = [*earlier, _point(version, evaluation.scores)] if earlier else []
     version.save(update_fields=["trial", "curve", "took_over"])
     if version.took_over:
-        project.active_model = version
-        project.save(update_fields=["active_model"])
+        project.active_model, project.model_pinned = version, False
+        project.save(update_fields=["active_model", "model_pinned"])
         transaction.on_commit(lambda: proposals.after_import(project=project))
     return _verdict(version, evaluation, undisturbed)
 
@@ -112,19 +117,27 @@ def _verdict(version: TrainedModel, evaluation: Evaluation, undisturbed: bool) -
     if not evaluation.incumbent_works:
         return f"{name} is now in use, because {incumbent} cannot be loaded."
     if not evaluation.scores or not evaluation.incumbent_scores:
-        return (
-            f"{name} has not taken over: there is no held-out document to score it on. "
-            "Finish more documents and train again, or choose it on the models page."
-        )
+        return f"{name} has not taken over: there is no held-out document to score it on. {_advice(evaluation)}"
     outcome = "It is now in use." if version.took_over else f"That is worse, so {incumbent} stays in use."
     if evaluation.documents < FEWEST_HELD_OUT:
+        outcome = f"It takes {FEWEST_HELD_OUT} to decide, so {incumbent} stays in use. {_advice(evaluation)}"
+    elif evaluation.should_promote and not version.took_over:
         outcome = (
-            f"It takes {FEWEST_HELD_OUT} to decide, so {incumbent} stays in use. "
-            "Finish more documents and train again, or choose it on the models page."
+            f"That is no worse, but a manager went back to {incumbent}, so it stays in use. "
+            "On the models page you can choose the new version, or let new versions take over again."
         )
     return (
         f"On {evaluation.documents:,} held-out document{'s' * (evaluation.documents != 1)}, {version} scored "
         f"{evaluation.scores['overall']:.2f} and {incumbent} {evaluation.incumbent_scores['overall']:.2f}. {outcome}"
+    )
+
+
+def _advice(evaluation: Evaluation) -> str:
+    if not evaluation.known:
+        return "Finish more documents and train again, or choose it on the models page."
+    return (
+        f"{evaluation.known:,} of the finished texts cannot test it, because the default model or another being "
+        "compared was trained on them. Finish texts that are new to the models, or choose it on the models page."
     )
 
 

@@ -43,17 +43,26 @@ def add(*, project: Project, user: User | None, model: "Model", source: TrainedM
     return version
 
 
-def use(*, project: Project, version: TrainedModel | None) -> None:
-    """Have `version` propose for work begun from now on. One that cannot be loaded is refused."""
+def use(*, project: Project, version: TrainedModel | None, pinned: bool | None = None) -> None:
+    """Have `version` propose for work begun from now on. One that cannot be loaded is refused.
+
+    No new version takes over from a `pinned` one. Unless told otherwise, a rollback pins: any choice but the newest.
+    """
     if version and not version.removed:
         model_files.load(version)
     with transaction.atomic():
         project.lock()
         if version and not project.versions.filter(pk=version.pk, removed=False).exists():
             raise ConflictError(f"This project does not have {version}: it has been removed.")
-        project.active_model = version
-        project.save(update_fields=["active_model"])
+        newest = project.versions.filter(removed=False).order_by("number").last()
+        project.active_model, project.model_pinned = version, version != newest if pinned is None else pinned
+        project.save(update_fields=["active_model", "model_pinned"])
     proposals.after_import(project=project)
+
+
+def unpin(*, project: Project) -> None:
+    """Let a new version take over again, if it scores no worse."""
+    Project.objects.filter(pk=project.pk).update(model_pinned=False)
 
 
 @transaction.atomic

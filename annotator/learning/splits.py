@@ -19,12 +19,15 @@ MOST_DOCUMENTS = 2_000
 class TrainTestSplit(NamedTuple):
     training: list[corpus.Document]
     held_out: list[corpus.Document]
+    # How many of the training texts a model from outside the project knows, so that they could never be held out.
+    known: int = 0
 
 
-def split(project: Project, *, seen: Collection[str]) -> TrainTestSplit:
+def split(project: Project, *, seen: Collection[str], foreign: Collection[str] = ()) -> TrainTestSplit:
     """Divide the finished documents. A text stays in the same split, so no version is scored on what it trained on.
 
-    `seen` has the fingerprints of texts that a model knows already; there is no use in holding those out.
+    `seen` has the fingerprints of texts that a model knows already; there is no use in holding those out. `foreign`
+    has those of them that it did not learn in this project.
     """
     from inference.learning.examples import text_fingerprint
 
@@ -33,6 +36,7 @@ def split(project: Project, *, seen: Collection[str]) -> TrainTestSplit:
     return TrainTestSplit(
         [document for fingerprint, document in documents if not is_held_out[fingerprint]],
         [document for fingerprint, document in documents if is_held_out[fingerprint]],
+        sum(fingerprint in foreign and not is_held_out[fingerprint] for fingerprint, _ in documents),
     )
 
 

@@ -23,6 +23,7 @@ class Overview(NamedTuple):
     """Where a project's learning stands. `awaiting_proposals` is None while no model is usable."""
 
     model_id: int | None
+    pinned: bool
     fault: str
     finished_documents: int
     awaiting_proposals: int | None
@@ -34,6 +35,7 @@ def overview(project: Project) -> Overview:
     fault = proposals.model_fault(project)
     return Overview(
         project.active_model_id,
+        project.model_pinned,
         fault,
         finished_work.documents(project).count(),
         None if fault else proposals.awaiting_proposals(project).count(),
@@ -94,7 +96,9 @@ def train(job: Job) -> dict[str, Any]:
     same = project.versions.filter(digest=model_files.digest_of(model.to_bytes()), removed=False).first()
     if same and same == project.active_model:
         return _result(same, f"There is nothing new to learn: the same documents gave {same}, which is in use.")
-    evaluation = promotion.evaluate(project, model, split.held_out, with_curve=True, progress=_progress(job, 70, 100))
+    evaluation = promotion.evaluate(
+        project, model, split.held_out, known=split.known, with_curve=True, progress=_progress(job, 70, 100)
+    )
     with transaction.atomic():
         version = same or registry.add(project=project, user=job.user, model=model, source=TrainedModel.Source.TRAINED)
         return _result(version, promotion.conclude(version, evaluation))
@@ -103,14 +107,21 @@ def train(job: Job) -> dict[str, Any]:
 def score_upload(job: Job, *, model_id: int) -> dict[str, Any]:
     version = job.project.versions.get(pk=model_id)
     model = model_files.load(version)
-    documents = _split(job.project).held_out
-    evaluation = promotion.evaluate(job.project, model, documents, with_curve=False, progress=_progress(job, 0, 100))
+    split = _split(job.project)
+    evaluation = promotion.evaluate(
+        job.project, model, split.held_out, known=split.known, with_curve=False, progress=_progress(job, 0, 100)
+    )
     return _result(version, promotion.conclude(version, evaluation))
 
 
 def _split(project: Project) -> splits.TrainTestSplit:
-    known = promotion.usable({None, project.active_model}).values()
-    return splits.split(project, seen={text for model in known for text in model.card["texts"]})
+    seen: set[str] = set()
+    foreign: set[str] = set()
+    for version, model in promotion.usable({None, project.active_model}).items():
+        seen.update(model.card["texts"])
+        if version is None or version.source == TrainedModel.Source.UPLOADED:
+            foreign.update(model.card["texts"])
+    return splits.split(project, seen=seen, foreign=foreign)
 
 
 def _progress(job: Job, start: int, end: int) -> Callable[[float, str], None]:

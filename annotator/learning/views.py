@@ -71,6 +71,13 @@ def use_version(request: HttpRequest, model_id: int) -> HttpResponse:
     return _use(request, version.project, version)
 
 
+@require_POST
+def unpin(request: HttpRequest, project_id: int) -> HttpResponse:
+    registry.unpin(project=access.get_project(request.user, project_id, Role.MANAGER))
+    messages.success(request, "The next version takes over if it scores no worse.")
+    return redirect("models", project_id)
+
+
 @require_safe
 def download(request: HttpRequest, model_id: int) -> FileResponse:
     name, data = registry.download(registry.get(request.user, model_id))
@@ -109,6 +116,7 @@ urlpatterns = [
     path("projects/<int:project_id>/models/upload/", upload, name="model-upload"),
     path("projects/<int:project_id>/models/propose/", propose_all, name="model-propose"),
     path("projects/<int:project_id>/models/use-default/", use_default, name="model-use-default"),
+    path("projects/<int:project_id>/models/unpin/", unpin, name="model-unpin"),
     path("models/<int:model_id>/use/", use_version, name="model-use"),
     path("models/<int:model_id>/download/", download, name="model-download"),
     path("models/<int:model_id>/remove/", remove, name="model-remove"),

@@ -8,7 +8,7 @@ from annotator.models.jobs import Job
 from annotator.models.learning import ModelFile, Proposal, ProposalClaim, ProposedOrder, Split, TrainedModel
 from annotator.models.people import Link, Token, User
 from annotator.models.projects import Membership, Project, Proposals, Protocol, QueueOrder, Role
-from annotator.models.site import SharedSecret, SignInAttempt
+from annotator.models.site import FormSubmission, SharedSecret, SignInAttempt
 from annotator.models.stored_files import Chunk, StoredFiles
 
 __all__ = [
@@ -17,6 +17,7 @@ __all__ = [
     "Chunk",
     "Document",
     "Edit",
+    "FormSubmission",
     "Job",
     "Kind",
     "Link",

@@ -19,6 +19,12 @@ class Kind(models.TextChoices):
     PROPOSAL = "proposal"
 
 
+# Work that was stopped without its author giving it up, and that exports therefore keep as a draft.
+INTERRUPTED = models.Q(status="skipped", snapshot__isnull=False) & (
+    models.Q(skip_cause="left") | models.Q(skip_cause="taken-back", reopened=True)
+)
+
+
 class AnnotationQuerySet(models.QuerySet["Annotation"]):
     def finished(self) -> Self:
         """Submitted work and finished adjudications."""
@@ -34,6 +40,13 @@ class Annotation(models.Model):
         DRAFT = "draft"
         SUBMITTED = "submitted"
         SKIPPED = "skipped"
+
+    class SkipCause(models.TextChoices):
+        """Why work has the status `skipped`."""
+
+        SKIPPED = "skipped", "skipped"
+        TAKEN_BACK = "taken-back", "taken back"
+        LEFT = "left", "left the project"
 
     UNFINISHED = (Status.ASSIGNED, Status.DRAFT)
 
@@ -53,6 +66,10 @@ class Annotation(models.Model):
     model_name = models.TextField(blank=True)
     proposal = models.TextField(blank=True)
     skip_reason = models.TextField(blank=True)
+    skip_cause = models.CharField(max_length=10, choices=SkipCause, blank=True)
+    reopened = models.BooleanField(default=False, help_text="It has been submitted and then reopened.")
+    # Of an adjudication: the work that it compares, as a digest for each annotation's id. See workflow.basis.
+    basis = models.JSONField(null=True, blank=True)
     created = models.DateTimeField(default=timezone.now)
     updated = models.DateTimeField(default=timezone.now)
     submitted_at = models.DateTimeField(null=True, blank=True)
@@ -71,7 +88,17 @@ class Annotation(models.Model):
         ]
         indexes = [
             models.Index(
-                fields=["project", "annotator", "kind", "status", "layers", "assisted", "active_seconds", "edit_count"],
+                fields=[
+                    "project",
+                    "annotator",
+                    "kind",
+                    "status",
+                    "skip_cause",
+                    "layers",
+                    "assisted",
+                    "active_seconds",
+                    "edit_count",
+                ],
                 name="effort_without_snapshots",
             ),
             models.Index(fields=["project", "status", "kind"], name="unfinished_or_skipped"),
@@ -79,6 +106,14 @@ class Annotation(models.Model):
 
     def __str__(self) -> str:
         return f"{self.annotator} on {self.document}"
+
+    @property
+    def status_label(self) -> str:
+        if self.kind == Kind.PROPOSAL:
+            return "proposal"
+        if self.status == self.Status.SKIPPED:
+            return "given back" if self.kind == Kind.GOLD else self.get_skip_cause_display() or self.status
+        return "reopened" if self.reopened and self.status == self.Status.DRAFT else self.status
 
     @property
     def draft(self) -> Draft:

@@ -11,6 +11,7 @@ from inference.graph.times import Date, parse_time
 from inference.limits import MAX_ID_CHARACTERS
 
 MAX_PATIENT_CHARACTERS = 255
+COUNTERS = ("taken", "submitted", "settled", "has_gold", "begun_as", "cuts_agree")
 
 
 def draw_percentile() -> int:
@@ -29,6 +30,8 @@ class Document(models.Model):
     submitted = models.PositiveIntegerField(default=0)
     settled = models.BooleanField(default=False)
     has_gold = models.BooleanField(default=False)
+    begun_as = models.CharField(max_length=10, blank=True, help_text="The layers of its first stage, once it has work.")
+    cuts_agree = models.BooleanField(default=False, help_text="Its submitted cuts are alike, and not yet gold.")
     # Copied from `meta` by corpus.metadata, and blank where the project names no column. The date is ISO 8601.
     date = models.CharField(max_length=19, blank=True)
     patient = models.CharField(max_length=MAX_PATIENT_CHARACTERS, blank=True)
@@ -40,7 +43,7 @@ class Document(models.Model):
         constraints = [models.UniqueConstraint(fields=["project", "external_id"], name="one_id_per_project")]
         indexes = [
             models.Index(
-                fields=["project", "id", "taken", "submitted", "settled", "has_gold", "double_draw", "uncertainty"],
+                fields=["project", "id", *COUNTERS, "double_draw", "uncertainty"],
                 name="progress_without_text",
             ),
             models.Index(fields=["project", "patient", "date"], name="notes_of_a_patient"),
@@ -51,9 +54,14 @@ class Document(models.Model):
 
     @property
     def stage(self) -> corpus.Layers:
-        """What an annotator who takes this document now is asked to decide."""
+        """What an annotator who takes this document now is asked to decide.
+
+        A document keeps the protocol under which its work began, so that all its annotators do the same task.
+        """
         if self.settled:
             return corpus.Layers.ORDER
+        if self.begun_as:
+            return corpus.Layers(self.begun_as)
         return corpus.Layers.SEGMENTS if self.project.protocol == Protocol.SEGMENTS_FIRST else corpus.Layers.BOTH
 
     @property

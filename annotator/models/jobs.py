@@ -20,6 +20,7 @@ class Job(models.Model):
     function = models.CharField(max_length=200, help_text="Its name in jobs.registry.JOBS.")
     arguments = models.JSONField(default=dict)
     status = models.CharField(max_length=10, choices=Status, default=Status.QUEUED, db_index=True)
+    cancelled = models.BooleanField(default=False, help_text="A manager cancelled it. Its status is then `failed`.")
     background = models.BooleanField(default=False, help_text="Waits for jobs that a person is waiting on.")
     attempt = models.PositiveIntegerField(default=1)
     worker = models.CharField(max_length=300, blank=True, help_text="Host and process that took the job.")

@@ -89,6 +89,7 @@ class Project(models.Model):
     # Every column that an imported document has had. Kept by corpus.metadata, so that no page reads them all.
     meta_columns = models.JSONField(default=list, blank=True)
     active_model = models.ForeignKey("TrainedModel", models.SET_NULL, null=True, blank=True, related_name="+")
+    model_pinned = models.BooleanField(default=False, help_text="After a rollback: new versions do not take over.")
     created = models.DateTimeField(auto_now_add=True)
 
     def __str__(self) -> str:
@@ -105,9 +106,9 @@ class Project(models.Model):
         return max(self.annotators_per_document, 2 if self.double_share else 1)
 
     def lock(self) -> None:
-        """Until the transaction ends, let nobody else change its places or models; and see which is in use now."""
-        now = Project.objects.select_for_update(no_key=True).only("active_model").get(pk=self.pk)
-        self.active_model_id = now.active_model_id
+        """Take the project lock until the transaction ends, and read the settings as they now are."""
+        fields = [field.attname for field in self._meta.concrete_fields if field.name not in ("id", "guidelines")]
+        self.refresh_from_db(fields=fields, from_queryset=Project.objects.select_for_update(no_key=True))
 
 
 class Membership(models.Model):

@@ -21,3 +21,15 @@ class SignInAttempt(models.Model):
 
     def __str__(self) -> str:
         return f"sign-in from {self.address}"
+
+
+class FormSubmission(models.Model):
+    """A form that has just been sent, and the redirect that it got, which a repeat of it gets too."""
+
+    digest = models.CharField(max_length=64, unique=True)
+    location = models.TextField(blank=True, help_text="Empty until the first request has been answered.")
+    cookies = models.TextField(blank=True)
+    created = models.DateTimeField(auto_now_add=True, db_index=True)
+
+    def __str__(self) -> str:
+        return f"form sent at {self.created}"

@@ -21,7 +21,13 @@ from inference.errors import InputError
 FORMAT, VERSION = "tdag-backup", 1
 MANIFEST, DATABASE = "manifest.json", "tdag.sqlite3"
 # A backup travels, so it holds nothing that would sign its finder in. Queued tasks belong to the old site.
-LEFT_OUT = {"django_session", "annotator_sharedsecret", "annotator_signinattempt", "django_tasks_database_dbtaskresult"}
+LEFT_OUT = {
+    "django_session",
+    "annotator_formsubmission",
+    "annotator_sharedsecret",
+    "annotator_signinattempt",
+    "django_tasks_database_dbtaskresult",
+}
 
 
 def write(path: Path) -> None:

@@ -57,7 +57,7 @@ def effort(*, project: Project, user: User) -> Efforts:
         .values("annotator", "layers", "assisted")
         .annotate(
             done=Count("pk", filter=submitted),
-            skipped=Count("pk", filter=Q(status=Status.SKIPPED)),
+            skipped=Count("pk", filter=Q(skip_cause=Annotation.SkipCause.SKIPPED)),
             unfinished=Count("pk", filter=Q(status__in=Annotation.UNFINISHED)),
             seconds=Sum("active_seconds"),
             edits_made=Sum("edit_count"),

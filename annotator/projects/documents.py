@@ -10,8 +10,9 @@ from django.db.models.functions import Left
 from annotator.core import access
 from annotator.core.errors import ConflictError
 from annotator.corpus import progress
+from annotator.corpus import search as text_search
 from annotator.models import Annotation, Document, Edit, Kind, Project, Role, User
-from annotator.workflow import assignment
+from annotator.workflow import assignment, held_up
 from annotator.workflow.locking import project_lock
 
 
@@ -38,12 +39,12 @@ def find(*, project: Project, user: User, search: str = "", show: str = "", anno
     if show == OwnState.AVAILABLE:
         documents = assignment.open_to(project=project, user=user)
     else:
-        documents = assignment.held_up(project) if show == HELD_UP else progress.with_progress(project)
+        documents = held_up.documents(project) if show == HELD_UP else progress.with_progress(project)
     visible = access.annotations_visible(user, project).filter(kind=Kind.WORK)
     wanted = {
         OwnState.UNFINISHED: assignment.unfinished(project=project, user=user),
         OwnState.SUBMITTED: visible.filter(annotator=user, status=Annotation.Status.SUBMITTED),
-        SKIPPED: visible.filter(status=Annotation.Status.SKIPPED),
+        SKIPPED: visible.filter(skip_cause=Annotation.SkipCause.SKIPPED),
     }
     if show in wanted:
         documents = documents.filter(pk__in=wanted[show].values("document"))
@@ -52,7 +53,7 @@ def find(*, project: Project, user: User, search: str = "", show: str = "", anno
     if annotator:
         documents = documents.filter(pk__in=visible.filter(annotator__username=annotator).values("document"))
     for word in search.split()[:10]:
-        documents = documents.filter(Q(external_id__icontains=word) | Q(text__icontains=word))
+        documents = documents.filter(text_search.containing(word, "external_id", "text"))
     return documents.order_by("pk")
 
 

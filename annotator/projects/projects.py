@@ -1,5 +1,8 @@
 """Creating, changing and deleting projects."""
 
+import hashlib
+import json
+from collections.abc import Mapping
 from typing import Any
 
 from django.core.exceptions import ValidationError
@@ -8,9 +11,11 @@ from django.db import transaction
 from annotator.core.errors import ConflictError
 from annotator.corpus import metadata
 from annotator.learning import proposals
-from annotator.models import Kind, Project, Role, User
+from annotator.models import Project, Role, User
 from annotator.projects import documents, guidelines
-from annotator.workflow import automatic_adjudication
+from annotator.workflow import policy
+from annotator.workflow.locking import project_lock
+from annotator.workflow.policy import Action
 from inference.errors import InputError
 
 # What a manager chooses about a study.
@@ -32,6 +37,14 @@ SETTINGS = [
 ]
 
 
+class ChangedMeanwhileError(ConflictError):
+    """`details` has the present value of each setting that two people have changed."""
+
+    def __init__(self, present: dict[str, Any]) -> None:
+        names = ", ".join(name.replace("_", " ") for name in present)
+        super().__init__(f"Nothing was saved: someone else has changed this meanwhile ({names}).", details=present)
+
+
 @transaction.atomic
 def create_project(*, name: str, manager: User | None = None, **settings: Any) -> Project:
     project = Project(name=name.strip(), **{"guidelines": guidelines.default(), **settings})
@@ -42,24 +55,38 @@ def create_project(*, name: str, manager: User | None = None, **settings: Any) -
     return project
 
 
-def update_project(*, project_id: int, **settings: Any) -> Project:
+def update_project(
+    *, project_id: int, by: User | None = None, seen: Mapping[str, str] | None = None, **settings: Any
+) -> Project:
+    """Change settings or guidelines. No annotation changes with them.
+
+    `seen` has the `fingerprint` of each value as its editor last saw it. What they left alone is then not written,
+    and what someone else has changed meanwhile is not overwritten.
+    """
     project = Project.objects.get(pk=project_id)
-    changed = {name for name, value in settings.items() if getattr(project, name) != value}
-    if "protocol" in changed and (unfinished := project.annotations.filter(kind=Kind.WORK).unfinished().count()):
-        raise ConflictError(
-            f"The protocol cannot change while work is unfinished ({unfinished:,} now). Wait, or take that work back."
-        )
-    for name in changed:
-        setattr(project, name, settings[name])
-    _check(project)
-    project.save(update_fields=changed)
-    if changed & {"annotators_per_document", "double_share"}:
-        automatic_adjudication.settle_project(project=project)
+    with project_lock(project):
+        project.refresh_from_db(fields=["guidelines"])
+        stored = {name: fingerprint(getattr(project, name)) for name in settings}
+        before = stored | dict(seen or {})
+        changed = {name for name, value in settings.items() if fingerprint(value) not in (stored[name], before[name])}
+        if clashing := sorted(name for name in changed if before[name] != stored[name]):
+            raise ChangedMeanwhileError({name: getattr(project, name) for name in clashing})
+        policy.require(by, Action.CHANGE_SETTINGS, project, changed=changed)
+        for name in changed:
+            setattr(project, name, settings[name])
+        _check(project)
+        project.save(update_fields=changed)
     if changed.intersection(metadata.COPIED_BY):
         metadata.refresh(project=project)
     if changed.intersection(["queue_order", *metadata.COPIED_BY]):
         proposals.after_import(project=project)
     return project
+
+
+def fingerprint(value: Any) -> str:
+    """A browser sends text back with other line ends, and a form trims it; neither is a change."""
+    plain = value.replace("\r\n", "\n").strip() if isinstance(value, str) else value
+    return hashlib.sha256(json.dumps(plain).encode()).hexdigest()[:16]
 
 
 def delete_project(*, project: Project) -> None:

@@ -13,6 +13,7 @@ from django.urls import reverse
 
 from annotator import jobs
 from annotator.models import Annotation, Document, Job, Kind, Project, StoredFiles, User
+from annotator.models.annotations import INTERRUPTED
 from annotator.transfer import stored_files
 from inference import corpus
 from inference.formats.plumbing.archives import file_name
@@ -36,10 +37,10 @@ _SUBMITTED = Q(status=Annotation.Status.SUBMITTED)
 _KINDS = {
     "gold annotation": (Q(kind=Kind.GOLD) & _SUBMITTED, Work.GOLD),
     "submitted annotation": (Q(kind=Kind.WORK) & _SUBMITTED, Work.SUBMITTED),
-    "draft": (Q(kind=Kind.WORK, status=Annotation.Status.DRAFT), Work.ALL),
+    "draft": (Q(kind=Kind.WORK) & (Q(status=Annotation.Status.DRAFT) | INTERRUPTED), Work.ALL),
     "imported proposal": (Q(kind=Kind.PROPOSAL), Work.ALL),
     "unfinished adjudication": (Q(kind=Kind.GOLD) & ~_SUBMITTED, None),
-    "skipped assignment": (Q(kind=Kind.WORK, status=Annotation.Status.SKIPPED), None),
+    "skipped assignment": (Q(kind=Kind.WORK, status=Annotation.Status.SKIPPED) & ~INTERRUPTED, None),
 }
 # The documents that have such work, told from their counters, which is far quicker than from their annotations.
 _ANY_GOLD = Q(has_gold=True) | Q(settled=True)

@@ -14,7 +14,7 @@ from annotator.models import Annotation, Document, Project, User
 from annotator.projects import projects
 from annotator.transfer.bulk import PreparedRows
 from annotator.transfer.import_plan import Plan, make_plan
-from annotator.workflow import automatic_adjudication
+from annotator.workflow import adjudication
 from inference import corpus
 from inference.errors import InputError
 from inference.formats.plumbing.report import ReadOptions
@@ -67,10 +67,10 @@ def carry_out(*, project: Project, plan: Plan, skip_invalid: bool) -> None:
     stored = Project.objects.get(pk=project.pk)
     if metadata.settings_of(stored) != metadata.settings_of(project):
         metadata.refresh(project=stored)
-    automatic_adjudication.settle_project(project=stored)
     if plan.labellings:
         from annotator.agreement import reports  # It brings numpy, which an import of bare texts can do without.
 
+        adjudication.follow_all(project=stored)
         reports.prepare(stored)
     proposals.after_import(project=stored)
 

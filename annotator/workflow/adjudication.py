@@ -1,101 +1,107 @@
-"""Adjudication: a gold annotation that starts from what the annotators agree on. Their own work is only read."""
+"""Adjudication: a gold annotation that starts from what the annotators agree on. Their own work is only read.
 
-from django.db import transaction
-from django.db.models import Exists, OuterRef, Q, QuerySet
+An adjudication belongs to whoever took it up, which keeps it out of their colleagues' queues. Any adjudicator may
+edit it, and the gold is credited to the one who submits it.
+"""
 
-from annotator.core.errors import ConflictError
+from django.db.models import Exists, OuterRef, QuerySet
+
 from annotator.corpus import progress
 from annotator.models import Annotation, Document, Kind, Project, Role, User
+from annotator.workflow import basis, held_up, policy, transitions
+from annotator.workflow.locking import document_lock, project_lock
+from annotator.workflow.policy import Action
 from inference.agreement.adjudication import open_differences
-from inference.agreement.differences import common_ground
 from inference.corpus import Layers
-from inference.graph.annotation import Annotation as Graph
-from inference.graph.draft import Draft
 from inference.graph.questions import Question
+
+Status = Annotation.Status
 
 
 def start(*, document: Document, user: User) -> Annotation:
     """The document's adjudication at its present stage, begun now if nobody has begun it.
 
-    One that was left unfinished by someone who can no longer adjudicate passes to `user`.
+    One that was given back, or left by someone who can no longer adjudicate, passes to `user`.
     """
-    with transaction.atomic():
-        document.refresh_from_db(fields=["settled"], from_queryset=Document.objects.select_for_update(no_key=True))
-        if begun := gold_of(document):
-            if _abandoned(document.project).filter(pk=begun.pk).update(annotator=user):
-                begun.annotator = user
-            return begun
-        layers = _layers_to_settle(document)
-        work = _work_on(document, layers)
-        if not work:
-            raise ConflictError(f"{document} has no submitted work to adjudicate yet.")
-        agreed = common_ground(list(work.values()))
-        return document.annotations.create(
-            project=document.project,
-            annotator=user,
-            kind=Kind.GOLD,
-            status=Annotation.Status.DRAFT,
-            layers=layers.value,
-            snapshot=Draft(agreed.with_edges(()) if layers == Layers.SEGMENTS else agreed).to_snapshot(),
-        )
-
-
-def gold_of(document: Document) -> Annotation | None:
-    """The adjudication of the document's present stage, finished or not."""
-    golds = document.annotations.filter(kind=Kind.GOLD)
-    return (golds.exclude(layers=Layers.SEGMENTS) if document.settled else golds).last()
+    with document_lock(document):
+        gold = policy.adjudication_of(document)
+        if gold and gold.status == Status.SUBMITTED:
+            return gold
+        policy.require(user, Action.ADJUDICATE, document)
+        if gold is None:
+            return _begin(document, user)
+        gold = document.annotations.select_for_update().get(pk=gold.pk)
+        if not _claimed(document.project).filter(pk=gold.pk).exists():
+            transitions.change(gold, status=Status.DRAFT, annotator=user, skip_cause="", skip_reason="")
+        basis.follow(gold)
+        return gold
 
 
 def start_next(*, project: Project, user: User) -> Annotation | None:
     """Go on with one's own adjudication, or begin one that nobody has."""
-    if own := project.annotations.filter(kind=Kind.GOLD, annotator=user).unfinished().order_by("pk").first():
-        return own
-    document = waiting(project=project, user=user).order_by("pk").first()
-    return start(document=document, user=user) if document else None
+    with project_lock(project):
+        policy.require(user, Action.NEXT_ADJUDICATION, project)
+        if own := _own(project=project, user=user):
+            basis.follow(project.annotations.select_for_update().get(pk=own.pk))
+            own.refresh_from_db()
+            return own
+        document = waiting(project=project, user=user).order_by("pk").first()
+        return start(document=document, user=user) if document else None
+
+
+def has_next(*, project: Project, user: User) -> bool:
+    return bool(_own(project=project, user=user)) or waiting(project=project, user=user).exists()
 
 
 def waiting(*, project: Project, user: User) -> QuerySet[Document]:
     """Documents whose annotators have all finished, and that no other adjudicator is at work on."""
-    begun = Annotation.objects.filter(document=OuterRef("pk"), kind=Kind.GOLD).unfinished()
-    taken = begun.filter(_by_an_adjudicator(project)).exclude(annotator=user)
-    shared = progress.with_progress(project).filter(submitted__gt=1)
-    return shared.filter(state=progress.State.TO_ADJUDICATE).exclude(Exists(taken))  # type: ignore[misc]
+    taken = _claimed(project).filter(document=OuterRef("pk")).exclude(annotator=user)
+    ready = progress.with_progress(project).filter(state=progress.State.TO_ADJUDICATE)  # type: ignore[misc]
+    return ready.exclude(Exists(taken))
 
 
 def questions(annotation: Annotation) -> list[Question]:
     """The differences that a gold annotation has still to settle, heaviest first."""
-    layers = Layers(annotation.layers)
-    return open_differences(annotation.draft, _work_on(annotation.document, layers), layers)
+    work = {row.annotator.username: row.graph for row in basis.work_on(annotation.document, annotation.layers)}
+    return open_differences(annotation.draft, work, Layers(annotation.layers))
 
 
-def _by_an_adjudicator(project: Project) -> Q:
-    members = project.memberships.filter(role__in=[role for role in Role if role.includes(Role.ADJUDICATOR)])
-    return Q(annotator__is_active=True) & (Q(annotator__is_superuser=True) | Q(annotator__in=members.values("user")))
+def follow_all(*, project: Project) -> None:
+    """Bring the unfinished adjudications in line with work that an import has added."""
+    for document in project.documents.filter(pk__in=_claimed(project).values("document")):
+        with document_lock(document):
+            basis.follow_work(document)
 
 
-def _abandoned(project: Project) -> QuerySet[Annotation]:
-    return project.annotations.filter(kind=Kind.GOLD).unfinished().exclude(_by_an_adjudicator(project))
+def layers_to_settle(document: Document) -> Layers:
+    """The document's stage, unless all that was submitted is an imported ordering."""
+    done = set(document.annotations.finished().filter(kind=Kind.WORK).values_list("layers", flat=True))
+    return Layers.ORDER if done == {Layers.ORDER} else document.stage
 
 
-def _submitted(document: Document) -> QuerySet[Annotation]:
-    return document.annotations.finished().filter(kind=Kind.WORK)
+def _begin(document: Document, user: User) -> Annotation:
+    layers = layers_to_settle(document)
+    work = basis.work_on(document, layers)
+    gold = document.annotations.create(
+        project=document.project,
+        annotator=user,
+        kind=Kind.GOLD,
+        status=Status.DRAFT,
+        layers=layers.value,
+        snapshot=basis.starting_point(document, layers, work).to_snapshot(),
+        basis=basis.of(work),
+    )
+    transitions.recount(document)
+    return gold
 
 
-def _layers_to_settle(document: Document) -> Layers:
-    """The document's stage, unless all its work was imported, or done under the other protocol."""
-    done = set(_submitted(document).values_list("layers", flat=True))
-    if document.settled or document.stage in done:
-        return document.stage
-    return next((layers for layers in (Layers.BOTH, Layers.ORDER) if layers in done), Layers.SEGMENTS)
+def _own(*, project: Project, user: User) -> Annotation | None:
+    """The person's oldest adjudication that does not wait for reopened work."""
+    own = project.annotations.filter(kind=Kind.GOLD, annotator=user).unfinished().order_by("pk")
+    return next((gold for gold in own if not basis.awaited(gold)), None)
 
 
-def _work_on(document: Document, layers: Layers) -> dict[str, Graph]:
-    """By annotator, the submitted work that has a say on `layers`."""
-    rows = _submitted(document).filter(layers__in={layers, Layers.BOTH}).select_related("annotator")
-    work = {row.annotator.username: row.graph for row in rows.order_by("annotator__username", "pk")}
-    if layers == Layers.ORDER and (
-        settled := document.annotations.finished().filter(kind=Kind.GOLD, layers=Layers.SEGMENTS).first()
-    ):
-        segments = settled.graph.segments
-        return {name: graph for name, graph in work.items() if graph.segments == segments}
-    return work
+def _claimed(project: Project) -> QuerySet[Annotation]:
+    return project.annotations.filter(
+        kind=Kind.GOLD, annotator__in=held_up.able(project, Role.ADJUDICATOR)
+    ).unfinished()

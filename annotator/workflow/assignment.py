@@ -1,13 +1,15 @@
-"""Assignment: who may take which document, and which documents are held up."""
+"""Assignment: which documents are open to whom. A document needs a number of annotators at each of its stages."""
 
-from collections.abc import Collection
-
-from django.contrib.auth.hashers import UNUSABLE_PASSWORD_PREFIX
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from annotator.corpus import progress
-from annotator.models import Annotation, Document, Kind, Project, Role, User
+from annotator.models import Annotation, Document, Kind, Project, User
 from inference.corpus import Layers
+
+Status, SkipCause = Annotation.Status, Annotation.SkipCause
+
+# A condition on the documents of `progress.with_progress`: the next annotator will order the segments.
+ORDERING = Q(settled=True) | progress.READY_TO_ORDER
 
 
 def unfinished(*, project: Project, user: User) -> QuerySet[Annotation]:
@@ -15,60 +17,42 @@ def unfinished(*, project: Project, user: User) -> QuerySet[Annotation]:
 
 
 def open_to(*, project: Project, user: User) -> QuerySet[Document]:
-    """Documents with a free place at a stage that this person has not had."""
-    own = _holding(Annotation.objects.filter(document=OuterRef("pk"), annotator=user))
-    documents = progress.with_places(project).exclude(Exists(own[False]), settled=False)
-    return documents.exclude(Exists(own[True]), settled=True)
+    """The documents that need an annotator, and that the queue may hand to this person."""
+    own = Annotation.objects.filter(document=OuterRef("pk"), annotator=user)
+    documents = progress.needing_annotators(project).exclude(~ORDERING & Exists(barring(own, ordering=False)))
+    return documents.exclude(ORDERING & Exists(barring(own, ordering=True)))
+
+
+def barring(annotations: QuerySet[Annotation], *, ordering: bool) -> QuerySet[Annotation]:
+    """The work that keeps the queue from handing its document to its author again.
+
+    Nobody gets a stage twice, or a document that they skipped. Whoever is still cutting must finish before they see
+    the settled segments. Having left the project for a time bars nothing.
+    """
+    work = annotations.filter(kind=Kind.WORK).exclude(skip_cause=SkipCause.LEFT)
+    if not ordering:
+        return work
+    return work.filter(Q(layers=Layers.ORDER) | Q(status__in=Annotation.UNFINISHED) | Q(skip_cause=SkipCause.SKIPPED))
 
 
 def held_by(*, document: Document, user: User) -> Annotation | None:
-    """The work that keeps this person from taking a new place on the document."""
-    return _holding(document.annotations.filter(annotator=user))[document.settled].order_by("pk").first()
+    """The person's unfinished work on the document, or else what they did at its present stage."""
+    own = document.annotations.filter(kind=Kind.WORK, annotator=user).order_by("pk")
+    if at_work := own.unfinished().first():
+        return at_work
+    if is_ordering(document):
+        return own.filter(layers=Layers.ORDER).first()
+    if submitted := own.filter(status=Status.SUBMITTED).first():
+        return submitted
+    # An ordering of segments that are being settled anew waits for them.
+    return own.filter(layers=document.stage).first() or own.exclude(layers=Layers.ORDER).first()
 
 
-def has_place(document: Document) -> bool:
-    return progress.with_places(document.project).filter(pk=document.pk).exists()
+def needs_annotator(document: Document) -> bool:
+    return progress.needing_annotators(document.project).filter(pk=document.pk).exists()
 
 
-def team(project: Project, roles: Collection[str] = tuple(Role.values)) -> QuerySet[User]:
-    """The members who can sign in."""
-    members = project.memberships.filter(role__in=roles).values("user")
-    return _able().filter(pk__in=members)
-
-
-def held_up(project: Project) -> QuerySet[Document]:
-    """Documents that will not move on unless a manager acts."""
-    ids = _abandoned(project).values("document").union(_skipped_by_all(project).values("pk"))
-    return progress.with_progress(project).filter(pk__in=ids, has_gold=False)
-
-
-def _able() -> QuerySet[User]:
-    return User.objects.filter(is_active=True).exclude(password__startswith=UNUSABLE_PASSWORD_PREFIX)
-
-
-def _abandoned(project: Project) -> QuerySet[Annotation]:
-    """Unfinished work whose author cannot get at it: imported, removed, demoted or switched off."""
-    unfinished = project.annotations.unfinished().exclude(annotator__in=_able().filter(is_superuser=True))
-    adjudicators = team(project, [Role.ADJUDICATOR, Role.MANAGER])
-    return unfinished.exclude(kind=Kind.WORK, annotator__in=team(project)).exclude(annotator__in=adjudicators)
-
-
-def _skipped_by_all(project: Project) -> QuerySet[Document]:
-    """Documents where a skip has freed a place, and every annotator has had their turn."""
-    work = project.annotations.filter(kind=Kind.WORK)
-    freed = progress.with_places(project).filter(
-        pk__in=work.filter(status=Annotation.Status.SKIPPED).values("document")
+def is_ordering(document: Document) -> bool:
+    return document.settled or (
+        document.cuts_agree and progress.with_progress(document.project).filter(ORDERING, pk=document.pk).exists()
     )
-    stages = _holding(Annotation.objects.filter(document=OuterRef(OuterRef("pk")), annotator=OuterRef("pk")))
-    for settled, had in stages.items():
-        freed = freed.exclude(Exists(team(project, [Role.ANNOTATOR]).exclude(Exists(had))), settled=settled)
-    return freed
-
-
-def _holding(annotations: QuerySet[Annotation]) -> dict[bool, QuerySet[Annotation]]:
-    """What counts as having had a document, before and after its segments are settled.
-
-    Unfinished cutting still counts afterwards: its author must not see the settled segments first.
-    """
-    work = annotations.filter(kind=Kind.WORK)
-    return {False: work, True: work.filter(Q(layers=Layers.ORDER) | Q(status__in=Annotation.UNFINISHED))}

@@ -1,151 +1,150 @@
-"""The life of an annotation: taken, begun, submitted, skipped, reopened."""
+"""The life of an annotation: taken, begun, submitted, skipped, taken back, reopened. `policy` says when each may be."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import Any
 
-from django.core.exceptions import PermissionDenied
 from django.db import transaction
 from django.db.models import F
 from django.utils import timezone
 
-from annotator.core import access
 from annotator.core.errors import ConflictError
-from annotator.corpus import progress
 from annotator.learning import proposals, training
-from annotator.models import Annotation, Document, Kind, Project, QueueOrder, Role, User
-from annotator.workflow import assignment, automatic_adjudication
-from annotator.workflow.locking import project_lock
+from annotator.models import Annotation, Document, Kind, Project, QueueOrder, User
+from annotator.workflow import assignment, basis, policy, transitions
+from annotator.workflow.automatic_adjudication import settle_if_unanimous
+from annotator.workflow.locking import annotation_lock, document_lock, project_lock
+from annotator.workflow.policy import Action
 from inference.corpus import Layers
 from inference.errors import InputError
 from inference.graph.annotation import Annotation as Graph
+from inference.graph.draft import Draft
 
-Status = Annotation.Status
+Status, SkipCause = Annotation.Status, Annotation.SkipCause
 
 
 def next_document(*, project: Project, user: User) -> Annotation | None:
-    """The person's oldest unfinished work, or else a place on a document that needs one."""
+    """The person's oldest unfinished work, or else a document that needs an annotator."""
     with project_lock(project):
+        policy.require(user, Action.NEXT_DOCUMENT, project)
         annotation = assignment.unfinished(project=project, user=user).first()
         if annotation is None:
             doubtful = [F("uncertainty").desc(nulls_last=True)] if project.queue_order == QueueOrder.DOUBTFUL else []
             free = assignment.open_to(project=project, user=user).order_by(*doubtful, "pk")
             if (chosen := free.values_list("pk", flat=True).first()) is None:
                 return None
-            annotation = _take(project.documents.get(pk=chosen), user)
+            annotation = _take(project.documents.select_for_update(no_key=True).get(pk=chosen), user)
     return _begin(annotation)
 
 
 def start(*, document: Document, user: User) -> Annotation:
-    """The person's work on one document, taking a place on it if need be. A manager may exceed the places."""
-    with project_lock(document.project):
-        document.refresh_from_db(fields=["settled"])
+    """The person's work on one document, which they take now if they have not had it."""
+    with document_lock(document):
         annotation = assignment.held_by(document=document, user=user)
-        if annotation is None:
-            if not can_start(document=document, user=user):
-                raise ConflictError(f"{document} has all the annotators it needs. A manager can still assign it.")
+        if annotation is None or annotation.skip_cause == SkipCause.LEFT:
+            policy.require(user, Action.ANNOTATE, document)
             annotation = _take(document, user)
     return _begin(annotation)
 
 
-def can_start(*, document: Document, user: User) -> bool:
-    if assignment.held_by(document=document, user=user):
-        return False
-    return assignment.has_place(document) or access.has_role(user, document.project, Role.MANAGER)
-
-
-def assign(*, document: Document, name: str) -> Annotation:
+def assign(*, document: Document, name: str, by: User | None = None) -> Annotation:
     """Put a document in a member's queue, however many annotators it has. Work that they skipped returns to them."""
-    with project_lock(document.project):
+    with document_lock(document):
         user = User.objects.filter(username=name, memberships__project=document.project).first()
         if user is None:
             raise InputError(f"No member of {document.project} is called “{name}”.")
-        document.refresh_from_db(fields=["settled"])
-        annotation = assignment.held_by(document=document, user=user)
-        if annotation is None:
-            return _take(document, user)
-        if annotation.status == Status.SUBMITTED:
-            raise ConflictError(f"{user} has submitted {document} already. Reopen that work instead.")
-        if annotation.status != Status.SKIPPED:
-            raise ConflictError(f"{user} has {document} already.")
-        _return_to_author(annotation)
-        return annotation
+        policy.require(by, Action.ASSIGN, document, to=user)
+        return _take(document, user)
 
 
-def submit(*, annotation: Annotation, version: int) -> Annotation:
-    """Finish the work, provided that it is still as its author last saw it. Repeating the request does no harm."""
-    with _changing(annotation):
-        if annotation.status == Status.SUBMITTED and annotation.version == version + 1:
+def submit(*, annotation: Annotation, version: int, user: User | None = None) -> Annotation:
+    """Finish the work, provided that it is still as `user`, by default its author, last saw it.
+
+    Repeating the request does no harm.
+    """
+    if annotation.kind == Kind.GOLD:
+        with annotation_lock(annotation):  # A step of its own, which a refusal below must not roll back.
+            basis.follow(annotation)
+    with annotation_lock(annotation):
+        user = user or annotation.annotator
+        if (annotation.status, annotation.version, annotation.annotator) == (Status.SUBMITTED, version + 1, user):
             return annotation
-        if annotation.status != Status.DRAFT:
-            raise ConflictError(f"Only work in progress can be submitted; this is {annotation.status}.")
-        if annotation.version != version:
-            raise ConflictError("This annotation was changed elsewhere. Look it over, then submit again.")
-        _change(annotation, Status.SUBMITTED, submitted_at=timezone.now())
+        policy.require(user, Action.SUBMIT, annotation)
+        if annotation.version != version or (annotation.kind == Kind.GOLD and basis.is_outdated(annotation)):
+            what = "annotation" if annotation.kind == Kind.WORK else "adjudication, or the work that it compares,"
+            raise ConflictError(f"This {what} was changed elsewhere. Look it over, then submit again.")
+        transitions.change(annotation, status=Status.SUBMITTED, submitted_at=timezone.now(), annotator=user)
+        basis.follow_work(annotation.document)
+        settle_if_unanimous(annotation.document)
     training.after_submit(project=annotation.project)
     return annotation
 
 
 def skip(*, annotation: Annotation, user: User, reason: str) -> Annotation:
-    """Give the place to someone else. What was done so far is kept."""
-    _require_author_or_manager(annotation, user)
-    if not reason.strip():
-        raise InputError("Say why the document is skipped, so that the manager can act on it.")
-    with _changing(annotation):
-        if annotation.kind != Kind.WORK or annotation.status not in Annotation.UNFINISHED:
-            raise ConflictError("Only an annotator's unfinished work can be skipped.")
-        _change(annotation, Status.SKIPPED, skip_reason=reason.strip())
+    """Let the document go to someone else. What was done so far is kept. Done to another's work, it is taking back."""
+    is_own = annotation.annotator_id == user.pk
+    with annotation_lock(annotation):
+        policy.require(user, Action.SKIP if is_own else Action.TAKE_BACK, annotation)
+        if not reason.strip():
+            raise InputError("Say why the document is skipped, so that the manager can act on it.")
+        _set_aside(annotation, SkipCause.SKIPPED if is_own else SkipCause.TAKEN_BACK, reason.strip())
     return annotation
 
 
-def reopen(*, annotation: Annotation, user: User) -> Annotation:
-    """Return submitted or skipped work to its author. An adjudication becomes the task of whoever reopens it."""
-    _require_author_or_manager(annotation, user)
-    with _changing(annotation):
-        if annotation.status in Annotation.UNFINISHED:
+def reopen(
+    *, annotation: Annotation, user: User, version: int | None = None, warned_of: str | None = None
+) -> Annotation:
+    """Return submitted or skipped work to its author. An adjudication becomes the task of whoever reopens it.
+
+    A page passes the `version` and the `policy.reopening_warning` that it showed.
+    """
+    with annotation_lock(annotation):
+        if annotation.status in Annotation.UNFINISHED and policy.is_author_or_manager(user, annotation):
             return annotation
-        if annotation.kind == Kind.PROPOSAL:
-            raise ConflictError("A model's proposal has no author to return it to.")
+        policy.require(user, Action.REOPEN, annotation)
+        warning = policy.reopening_warning(annotation)
+        if version not in (None, annotation.version) or warned_of not in (None, warning):
+            raise ConflictError("This work, or its adjudication, has changed since that page was shown. Look again.")
         if annotation.kind == Kind.GOLD:
-            _check_nothing_rests_on(annotation)
-            _change(annotation, Status.DRAFT, submitted_at=None, annotator=user)
+            _open(annotation, status=Status.DRAFT, annotator=user)
         else:
-            if not access.has_role(user, annotation.project, Role.MANAGER):
-                _check_author_may_reopen(annotation)
             _return_to_author(annotation)
+        basis.follow_work(annotation.document)
+        annotation.refresh_from_db(fields=["version", "snapshot", "basis"])
     return annotation
 
 
-def release_all(*, project: Project, user: User) -> None:
-    """Free the places that a departing member holds."""
-    with project_lock(project):
-        for annotation in assignment.unfinished(project=project, user=user).select_for_update():
-            _change(annotation, Status.SKIPPED, skip_reason="Left the project.")
+def release(*, project: Project, user: User, kinds: tuple[Kind, ...] = (Kind.WORK, Kind.GOLD)) -> None:
+    """Set aside the unfinished work of someone who can no longer do it. Call this under the project lock."""
+    for annotation in list(
+        project.annotations.filter(annotator=user, kind__in=kinds).unfinished().order_by("document")
+    ):
+        with annotation_lock(annotation):
+            _set_aside(annotation, SkipCause.LEFT, "Left the project." if Kind.WORK in kinds else "")
+
+
+def restore(*, project: Project, user: User) -> None:
+    """Give a returning member the work that nobody has taken over meanwhile. Call this under the project lock."""
+    left = project.annotations.filter(annotator=user, kind=Kind.WORK, skip_cause=SkipCause.LEFT)
+    for annotation in list(left.order_by("document")):
+        with annotation_lock(annotation):
+            is_wanted = annotation.reopened or assignment.needs_annotator(annotation.document)
+            if is_wanted and policy.allows(None, Action.REOPEN, annotation):
+                _return_to_author(annotation)
 
 
 def delete(*, annotation: Annotation) -> None:
-    with project_lock(annotation.project):
+    with document_lock(annotation.document):
         Annotation.objects.filter(pk=annotation.pk).delete()
-        automatic_adjudication.after_change(annotation)
-
-
-@contextmanager
-def _changing(annotation: Annotation) -> Iterator[None]:
-    """The project's turn, with the annotation as it is now and no edit coming in between."""
-    with project_lock(annotation.project):
-        changing = ["status", "version", "snapshot"]
-        annotation.refresh_from_db(fields=changing, from_queryset=Annotation.objects.select_for_update())
-        yield
-
-
-def _require_author_or_manager(annotation: Annotation, user: User) -> None:
-    if not (access.can_edit(user, annotation) or access.has_role(user, annotation.project, Role.MANAGER)):
-        raise PermissionDenied("Only its author or a manager can skip or reopen an annotation.")
+        transitions.recount(annotation.document)
+        basis.follow_work(annotation.document)
 
 
 def _take(document: Document, user: User) -> Annotation:
+    settle_if_unanimous(document)
+    if held := assignment.held_by(document=document, user=user):
+        _return_to_author(held)
+        return held
     annotation = document.annotations.create(project=document.project, annotator=user, layers=document.stage.value)
-    progress.recount(Document.objects.filter(pk=document.pk))
+    transitions.recount(document)
     return annotation
 
 
@@ -154,7 +153,7 @@ def _begin(annotation: Annotation) -> Annotation:
     if annotation.status != Status.ASSIGNED:
         return annotation
     document, layers = annotation.document, Layers(annotation.layers)
-    settled = _settled_segments(document) if layers == Layers.ORDER else None
+    settled = basis.settled_segments(document) if layers == Layers.ORDER else None
     draft, origin = proposals.starting_point(
         document=document, layers=layers, settled=settled, assisted=document.gets_proposals
     )
@@ -182,51 +181,27 @@ def _begin(annotation: Annotation) -> Annotation:
     return annotation
 
 
-def _change(annotation: Annotation, status: str, **fields: Any) -> None:
-    fields |= {"status": status, "version": annotation.version + 1, "updated": timezone.now()}
-    for name, value in fields.items():
-        setattr(annotation, name, value)
-    annotation.save(update_fields=fields)
-    automatic_adjudication.after_change(annotation)
+def _set_aside(annotation: Annotation, cause: str, reason: str) -> None:
+    transitions.change(annotation, status=Status.SKIPPED, skip_cause=cause, skip_reason=reason)
+    basis.follow_work(annotation.document)
 
 
-def _settled_segments(document: Document) -> Graph | None:
-    gold = document.annotations.finished().filter(kind=Kind.GOLD, layers=Layers.SEGMENTS).first()
-    return gold.graph if gold else None
+def _open(annotation: Annotation, **fields: Any) -> None:
+    reopened = annotation.reopened or annotation.status == Status.SUBMITTED
+    transitions.change(annotation, submitted_at=None, skip_cause="", skip_reason="", reopened=reopened, **fields)
 
 
-def _return_to_author(annotation: Annotation) -> None:
-    """An ordering of segments that have since changed begins again. Its log keeps what it was."""
-    if not access.has_role(annotation.annotator, annotation.project, Role.ANNOTATOR):
-        raise ConflictError(f"{annotation.annotator} is not a member of this project, so could not finish the work.")
-    snapshot = annotation.snapshot
-    if annotation.layers == Layers.ORDER:
-        if annotation.document.annotations.unfinished().filter(kind=Kind.GOLD, layers=Layers.SEGMENTS).exists():
-            raise ConflictError("The segments are being adjudicated. Finish that before anyone orders them.")
-        settled = _settled_segments(annotation.document)
-        is_outdated = snapshot and settled and settled.segments != annotation.graph.segments
-        if is_outdated and annotation.status == Status.SKIPPED:
+def _return_to_author(work: Annotation) -> None:
+    """Work that was set aside joins the document at its present stage. Its log keeps what it was."""
+    document, layers, snapshot = work.document, Layers(work.layers), work.snapshot
+    if work.status == Status.SKIPPED and layers != document.stage and layers != Layers.ORDER:
+        layers = document.stage  # The others began under another protocol. The cuts serve for either.
+        if snapshot:
+            cuts = Draft(Graph(document.text, work.graph.segments, ()), notes=work.draft.notes)
+            transitions.replace_draft(work, cuts, why="begin", can_undo=False)
+            snapshot = work.snapshot
+    elif work.status == Status.SKIPPED and layers == Layers.ORDER and snapshot:
+        settled = basis.settled_segments(document)
+        if settled and settled.segments != work.graph.segments:
             snapshot = None
-    status = Status.ASSIGNED if snapshot is None else Status.DRAFT
-    _change(annotation, status, snapshot=snapshot, submitted_at=None, skip_reason="")
-
-
-def _check_nothing_rests_on(gold: Annotation) -> None:
-    if gold.layers != Layers.SEGMENTS:
-        return
-    ordering = gold.document.annotations.filter(layers=Layers.ORDER)
-    if ordering.filter(kind=Kind.GOLD).exists():
-        raise ConflictError("These segments cannot change any more: their order has gone on to adjudication.")
-    if ordering.filter(kind=Kind.WORK).exclude(status=Status.SKIPPED).exists():
-        raise ConflictError(
-            "These segments cannot change while people have their order. A manager must first take that work back, "
-            "reopening any that is submitted."
-        )
-
-
-def _check_author_may_reopen(annotation: Annotation) -> None:
-    golds = annotation.document.annotations.filter(kind=Kind.GOLD)
-    if (golds.exclude(layers=Layers.SEGMENTS) if annotation.layers == Layers.ORDER else golds).exists():
-        raise ConflictError("This work is settled or under adjudication. A manager can still reopen it.")
-    if annotation.status == Status.SKIPPED and not assignment.has_place(annotation.document):
-        raise ConflictError("Someone else has taken your place on this document. A manager can still reopen it.")
+    _open(work, status=Status.DRAFT if snapshot else Status.ASSIGNED, layers=layers.value, snapshot=snapshot)

@@ -36,7 +36,9 @@
  * @property {boolean} adjudication
  * @property {number} user
  * @property {boolean} may_edit
+ * @property {boolean} may_skip
  * @property {boolean} may_reopen
+ * @property {string} reopening_warning What rests on the work; empty if nothing does.
  * @property {string} storage_key
  * @property {string} csrf_cookie
  */

@@ -12,7 +12,7 @@ from annotator.agreement import comparison
 from annotator.agreement.contrast_drawing import drawing
 from annotator.core import access
 from annotator.models import Role
-from annotator.workflow import adjudication
+from annotator.workflow import policy
 from inference.agreement.items import Measure
 from inference.errors import InputError
 
@@ -49,7 +49,7 @@ def compare(request: HttpRequest, document_id: int) -> HttpResponse:
             for row in found.work
             for note in row.draft.notes
         ],
-        "gold": adjudication.gold_of(document),
+        "gold": policy.adjudication_of(document),
     }
     return render(request, "agreement/compare.html", context)
 

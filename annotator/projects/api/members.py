@@ -53,7 +53,9 @@ class Members(generics.ListAPIView[Membership]):
         """Add someone who has an account."""
         project = access.get_project(request.user, project_id, Role.MANAGER)
         given = checked(MemberSerializer, request.data)
-        membership = members.add(project=project, name=given["user"], role=Role(given["role"]))
+        membership = members.add(
+            project=project, name=given["user"], role=Role(given["role"]), by=access.signed_in(request.user)
+        )
         return Response(MemberSerializer(membership).data, 201)
 
 
@@ -62,13 +64,19 @@ class Member(APIView):
     def put(self, request: Request, project_id: int, member_id: int) -> Response:
         """Change a member's role."""
         membership = access.get_membership(request.user, project_id, member_id)
-        members.change_role(membership=membership, role=Role(checked(RoleSerializer, request.data)["role"]))
+        members.change_role(
+            membership=membership,
+            role=Role(checked(RoleSerializer, request.data)["role"]),
+            by=access.signed_in(request.user),
+        )
         return Response(MemberSerializer(membership).data)
 
     @extend_schema(responses={204: None})
     def delete(self, request: Request, project_id: int, member_id: int) -> Response:
         """Remove a member. Their annotations are kept."""
-        members.remove(membership=access.get_membership(request.user, project_id, member_id))
+        members.remove(
+            membership=access.get_membership(request.user, project_id, member_id), by=access.signed_in(request.user)
+        )
         return Response(status=204)
 
 

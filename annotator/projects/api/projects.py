@@ -4,7 +4,7 @@ from typing import Any
 
 from django.db.models import QuerySet
 from django.urls import path
-from drf_spectacular.utils import OpenApiParameter, extend_schema
+from drf_spectacular.utils import OpenApiParameter, extend_schema, extend_schema_serializer
 from rest_framework import generics, serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -25,6 +25,18 @@ class ProjectSerializer(serializers.ModelSerializer[Project]):
     class Meta:
         model = Project
         fields = ["id", *projects.SETTINGS, "guidelines", "created"]
+
+
+@extend_schema_serializer(component_name="Project")  # A PATCH's body is named apart, as PatchedProjectRequest.
+class ChangedProjectSerializer(ProjectSerializer):
+    seen = serializers.DictField(
+        write_only=True,
+        required=False,
+        help_text="The values that you last saw, by field. If someone has changed one that you change, you get 409.",
+    )
+
+    class Meta(ProjectSerializer.Meta):
+        fields = [*ProjectSerializer.Meta.fields, "seen"]
 
 
 class MeansSerializer(serializers.Serializer[Any]):
@@ -77,11 +89,16 @@ class ProjectDetail(APIView):
         """A project's settings and guidelines."""
         return Response(ProjectSerializer(access.get_project(request.user, project_id)).data)
 
+    @extend_schema(request=ChangedProjectSerializer)
     def patch(self, request: Request, project_id: int) -> Response:
         """Change settings or guidelines."""
         project = access.get_project(request.user, project_id, Role.MANAGER)
-        settings = checked(ProjectSerializer, request.data, instance=project, partial=True)
-        return Response(ProjectSerializer(projects.update_project(project_id=project_id, **settings)).data)
+        settings = checked(ChangedProjectSerializer, request.data, instance=project, partial=True)
+        seen = {name: projects.fingerprint(value) for name, value in settings.pop("seen", {}).items()}
+        project = projects.update_project(
+            project_id=project_id, by=access.signed_in(request.user), seen=seen, **settings
+        )
+        return Response(ProjectSerializer(project).data)
 
     @extend_schema(parameters=[CONFIRM], responses={204: None, 409: ErrorSerializer})
     def delete(self, request: Request, project_id: int) -> Response:

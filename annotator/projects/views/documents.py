@@ -10,7 +10,7 @@ from django.urls import path
 from annotator.core import access
 from annotator.models import Annotation, Kind, Role
 from annotator.projects import documents
-from annotator.workflow import assignment, lifecycle
+from annotator.workflow import adjudication, assignment, held_up, offers
 
 PAGE_SIZE = 50
 MAX_MATCHES = 1000
@@ -57,16 +57,22 @@ def detail(request: HttpRequest, document_id: int) -> HttpResponse:
     project, user = access.get_document(request.user, document_id).project, access.signed_in(request.user)
     document = documents.with_work(project=project, user=user, ids=[document_id]).get()
     annotations: list[Annotation] = document.visible  # type: ignore[attr-defined]
+    is_reviewer, is_manager = (access.has_role(user, project, role) for role in (Role.ADJUDICATOR, Role.MANAGER))
+    for annotation in annotations:
+        annotation.project = project
     submitted = [one for one in annotations if one.kind == Kind.WORK and one.status == Annotation.Status.SUBMITTED]
     context = {
         "project": project,
         "document": document,
         "can_compare": len({one.annotator_id for one in submitted}) > 1,
         "meta": list(document.meta.items()),
-        "can_start": lifecycle.can_start(document=document, user=user),
-        "is_reviewer": access.has_role(user, project, Role.ADJUDICATOR),
-        "is_manager": access.has_role(user, project, Role.MANAGER),
-        "members": project.memberships.order_by("user__username").values_list("user__username", flat=True),
+        "offers": offers.on_document(document=document, annotations=annotations, user=user),
+        "held_up": held_up.reason(document) if is_manager else "",
+        "to_adjudicate": is_reviewer
+        and "finished" in request.GET
+        and adjudication.has_next(project=project, user=user),
+        "is_reviewer": is_reviewer,
+        "is_manager": is_manager,
     }
     return render(request, "documents/detail.html", context)
 
@@ -74,11 +80,16 @@ def detail(request: HttpRequest, document_id: int) -> HttpResponse:
 def delete(request: HttpRequest, document_id: int) -> HttpResponse:
     document = access.get_document(request.user, document_id, Role.MANAGER)
     project = document.project
+    losses = documents.losses(project=project, document=document)
+    finished = f"{losses['submitted annotations']} {losses['gold annotations']}"
+    if request.method == "POST" and request.POST.get("seen", finished) != finished:
+        messages.warning(request, "Nothing was deleted: work on this document has been submitted since you looked.")
+        return redirect("delete-document", document_id)
     if request.method == "POST":
         documents.delete_documents(project=project, ids=[document_id])
         messages.success(request, f"{document} is deleted.")
         return redirect("documents", project.pk)
-    context = {"project": project, "document": document, "losses": documents.losses(project=project, document=document)}
+    context = {"project": project, "document": document, "losses": losses, "seen": finished}
     return render(request, "documents/delete.html", context)
 
 

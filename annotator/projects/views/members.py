@@ -6,14 +6,17 @@ from django import forms
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
-from django.urls import path
+from django.urls import path, reverse
+from django.utils import dateformat
 from django.views.decorators.cache import never_cache
-from django.views.decorators.http import require_POST
+from django.views.decorators.http import require_http_methods, require_POST
 
-from annotator.accounts import people
+from annotator.accounts import people, shown_once
 from annotator.core import access
-from annotator.models import Project, Role
+from annotator.models import Kind, Link, Project, Role
 from annotator.projects import members
+from annotator.workflow import assignment, policy
+from annotator.workflow.policy import Action
 from inference.errors import InputError
 
 
@@ -26,26 +29,28 @@ class AddForm(RoleForm):
     field_order = ["name"]
 
 
+@never_cache
 def show(request: HttpRequest, project_id: int) -> HttpResponse:
     project = access.get_project(request.user, project_id, Role.MANAGER)
     form = AddForm(request.POST or None)
     if form.is_valid():
         try:
-            membership = members.add(project=project, **form.cleaned_data)
+            membership = members.add(project=project, by=access.signed_in(request.user), **form.cleaned_data)
         except InputError as error:
             form.add_error("name", str(error))
         else:
-            messages.success(request, f"{membership.user} is now a member.")
+            returned = assignment.unfinished(project=project, user=membership.user).exists()
+            note = " The unfinished work that nobody took over is theirs again." if returned else ""
+            messages.success(request, f"{membership.user} is now a member.{note}")
             return redirect("members", project_id)
     return _page(request, project, add_form=form)
 
 
 @require_POST
-@never_cache
 def invite(request: HttpRequest, project_id: int) -> HttpResponse:
     project = access.get_project(request.user, project_id, Role.MANAGER)
     link, url = people.invite(project=project, role=_role(request), issuer=access.signed_in(request.user))
-    return _page(request, project, link=link, secret=request.build_absolute_uri(url))
+    return _show_link(request, project, link, url, f"Send this link to the new {link.role}.")
 
 
 @require_POST
@@ -58,32 +63,58 @@ def withdraw(request: HttpRequest, project_id: int, link_id: int) -> HttpRespons
 @require_POST
 def change_role(request: HttpRequest, project_id: int, member_id: int) -> HttpResponse:
     membership = members.change_role(
-        membership=access.get_membership(request.user, project_id, member_id), role=_role(request)
+        membership=access.get_membership(request.user, project_id, member_id),
+        role=_role(request),
+        by=access.signed_in(request.user),
+        seen=request.POST.get("seen", ""),
     )
     messages.success(request, f"{membership.user} is now {membership.role}.")
     return _back(request, membership.project)
 
 
-@require_POST
+@require_http_methods(["GET", "HEAD", "POST"])
 def remove(request: HttpRequest, project_id: int, member_id: int) -> HttpResponse:
-    membership = access.get_membership(request.user, project_id, member_id)
-    members.remove(membership=membership)
+    membership, user = access.get_membership(request.user, project_id, member_id), access.signed_in(request.user)
+    if request.method != "POST":
+        policy.require(user, Action.REMOVE_MEMBER, membership)
+        context = {"project": membership.project, "member": membership, "departure": members.departure(membership)}
+        return render(request, "projects/remove_member.html", context)
+    members.remove(membership=membership, by=user)
     messages.success(request, f"{membership.user} is no longer a member. Their annotations are kept.")
     return _back(request, membership.project)
 
 
 @require_POST
-@never_cache
 def password_link(request: HttpRequest, project_id: int, member_id: int) -> HttpResponse:
     membership = access.get_membership(request.user, project_id, member_id)
     link, url = people.password_link(user=membership.user, issuer=access.signed_in(request.user))
-    return _page(request, membership.project, link=link, secret=request.build_absolute_uri(url))
+    return _show_link(request, membership.project, link, url, f"Send this link to {link.user}, to set a password.")
+
+
+def _show_link(request: HttpRequest, project: Project, link: Link, url: str, advice: str) -> HttpResponse:
+    page = reverse("members", args=[project.pk])
+    label = f"{advice} It works once, until {dateformat.format(link.expires, 'j M, H:i e')}, and is not shown again."
+    shown_once.show_next(request, page=page, secret=request.build_absolute_uri(url), label=label)
+    return redirect(page)
 
 
 def _page(request: HttpRequest, project: Project, **extra: Any) -> HttpResponse:
+    user = access.signed_in(request.user)
+    authors = project.annotations.filter(kind=Kind.WORK).values("annotator")
+    resettable = set(people.resettable_by(user).filter(memberships__project=project, is_active=True))
+    permissions = policy.Permissions(user, project)
     context = {
         "project": project,
-        "memberships": project.memberships.select_related("user").order_by("user__username"),
+        "secret": shown_once.take(request),
+        "memberships": [
+            {
+                "member": member,
+                "can_remove": permissions.allows(Action.REMOVE_MEMBER, member),
+                "can_reset": member.user in resettable,
+            }
+            for member in project.memberships.select_related("user").order_by("user__username")
+        ],
+        "imported": people.imported_accounts().filter(pk__in=authors).exclude(memberships__project=project)[:20],
         "invitations": people.open_invitations(project),
         "roles": Role.choices,
         "add_form": AddForm(),

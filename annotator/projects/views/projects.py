@@ -11,10 +11,11 @@ from django.views.decorators.http import require_POST
 from annotator.core import access, markdown
 from annotator.corpus import finished_work, progress, statistics
 from annotator.learning import proposals
-from annotator.models import Document, Kind, Project, Role
+from annotator.models import Document, Project, Role
 from annotator.projects import dashboard, documents, projects
+from annotator.projects.forms import SeenSettingsForm
 from annotator.projects.metadata_fields import MetadataFields
-from annotator.workflow import adjudication, assignment
+from annotator.workflow import adjudication, assignment, held_up
 from inference.errors import InputError
 
 
@@ -25,12 +26,12 @@ class NewProjectForm(forms.ModelForm):
         widgets = {"description": forms.Textarea({"rows": 3})}
 
 
-class SettingsForm(MetadataFields, NewProjectForm):
+class SettingsForm(MetadataFields, SeenSettingsForm):
     class Meta(NewProjectForm.Meta):
         fields = projects.SETTINGS
 
 
-class GuidelinesForm(forms.ModelForm):
+class GuidelinesForm(SeenSettingsForm):
     class Meta:
         model = Project
         fields = ["guidelines"]
@@ -69,14 +70,11 @@ def overview(request: HttpRequest, project_id: int) -> HttpResponse:
     if role != Role.ANNOTATOR:
         states = progress.count_states(project)
         context["states"] = [(state.value, state.label, count) for state, count in states.items()]
-        context["to_adjudicate"] = project.annotations.filter(kind=Kind.GOLD, annotator=user).unfinished().exists() or (
-            states[progress.State.TO_ADJUDICATE] and adjudication.waiting(project=project, user=user).exists()
-        )
+        context["to_adjudicate"] = adjudication.has_next(project=project, user=user)
     if role == Role.MANAGER:
         context |= {
             "is_manager": True,
-            "is_short_handed": assignment.team(project).count() < project.most_annotators,
-            "held_up": assignment.held_up(project).count(),
+            "held_up": held_up.count(project),
             "has_finished": finished_work.documents(project).exists(),
             "model_fault": proposals.model_fault(project),
         }
@@ -118,14 +116,16 @@ def delete(request: HttpRequest, project_id: int) -> HttpResponse:
 
 
 def _edit(
-    request: HttpRequest, project_id: int, form_class: "type[forms.ModelForm[Project]]", template: str, then: str
+    request: HttpRequest, project_id: int, form_class: type[SeenSettingsForm], template: str, then: str
 ) -> HttpResponse:
     project = access.get_project(request.user, project_id, Role.MANAGER)
     # A form writes into its instance, valid or not, and the page's header must show the stored name.
     form = form_class(request.POST or None, instance=Project.objects.get(pk=project_id))
     if form.is_valid():
         try:
-            projects.update_project(project_id=project_id, **form.cleaned_data)
+            projects.update_project(project_id=project_id, by=access.signed_in(request.user), **form.cleaned_data)
+        except projects.ChangedMeanwhileError as error:
+            form.show_clash(error)
         except InputError as error:
             form.add_error(None, str(error))
         else:

@@ -5,7 +5,6 @@ from typing import Any
 from django.urls import path, reverse
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
-from rest_framework.exceptions import PermissionDenied
 from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
@@ -14,7 +13,7 @@ from annotator.core import access
 from annotator.core.api.bodies import checked
 from annotator.core.api.errors import ErrorSerializer
 from annotator.models import Annotation, Role
-from annotator.workflow import lifecycle
+from annotator.workflow import lifecycle, policy
 from inference.limits import MAX_NOTE_CHARACTERS
 
 
@@ -36,6 +35,7 @@ class AnnotationSerializer(serializers.ModelSerializer[Annotation]):
             "version",
             "assisted",
             "skip_reason",
+            "skip_cause",
             "active_seconds",
             "edit_count",
             "submitted_at",
@@ -44,6 +44,13 @@ class AnnotationSerializer(serializers.ModelSerializer[Annotation]):
 
     def get_url(self, annotation: Annotation) -> str:
         return reverse("editor", args=[annotation.pk])
+
+
+class ReopenedSerializer(AnnotationSerializer):
+    warning = serializers.CharField(read_only=True, help_text="What rested on the work; empty if nothing did.")
+
+    class Meta(AnnotationSerializer.Meta):
+        fields = [*AnnotationSerializer.Meta.fields, "warning"]
 
 
 class NextSerializer(serializers.Serializer[Any]):
@@ -87,7 +94,13 @@ class Assign(APIView):
     def post(self, request: Request, document_id: int) -> Response:
         """Put a document in a member's queue."""
         document = access.get_document(request.user, document_id, Role.MANAGER)
-        return _show(lifecycle.assign(document=document, name=checked(AssignSerializer, request.data)["annotator"]))
+        return _show(
+            lifecycle.assign(
+                document=document,
+                name=checked(AssignSerializer, request.data)["annotator"],
+                by=access.signed_in(request.user),
+            )
+        )
 
 
 class AnnotationDetail(APIView):
@@ -102,26 +115,28 @@ class Submit(APIView):
     def post(self, request: Request, annotation_id: int) -> Response:
         """Finish your work, or an adjudication."""
         annotation = access.get_annotation(request.user, annotation_id)
-        if not access.can_edit(request.user, annotation):
-            raise PermissionDenied("Only its author can submit an annotation.")
-        return _show(lifecycle.submit(annotation=annotation, **checked(SubmitSerializer, request.data)))
+        user = access.signed_in(request.user)
+        return _show(lifecycle.submit(annotation=annotation, user=user, **checked(SubmitSerializer, request.data)))
 
 
 class Skip(APIView):
     @extend_schema(request=SkipSerializer, responses=RESPONSES)
     def post(self, request: Request, annotation_id: int) -> Response:
-        """Give up unfinished work, or as a manager take it back, so that someone else gets the place."""
+        """Give up unfinished work or an adjudication, or as a manager take it back, so that it goes to someone else."""
         user = access.signed_in(request.user)
         annotation = access.get_annotation(user, annotation_id)
         return _show(lifecycle.skip(annotation=annotation, user=user, **checked(SkipSerializer, request.data)))
 
 
 class Reopen(APIView):
-    @extend_schema(request=None, responses=RESPONSES)
+    @extend_schema(request=None, responses={200: ReopenedSerializer, 409: ErrorSerializer})
     def post(self, request: Request, annotation_id: int) -> Response:
         """Return submitted or skipped work to its author."""
         user = access.signed_in(request.user)
-        return _show(lifecycle.reopen(annotation=access.get_annotation(user, annotation_id), user=user))
+        annotation = access.get_annotation(user, annotation_id)
+        warning = policy.reopening_warning(annotation)
+        lifecycle.reopen(annotation=annotation, user=user)
+        return Response(AnnotationSerializer(annotation).data | {"warning": warning})
 
 
 def _show(annotation: Annotation) -> Response:

@@ -24,8 +24,8 @@ export function setUpSubmit(workspace) {
     await reportTime();
     const { ok, status, message } = await server.post(route, sent);
     if (ok) {
-      const next = await server.post("next");
-      return location.assign(next.data.annotation?.url ?? settings.urls.afterwards);
+      const next = settings.urls.next ? await server.post("next") : null;
+      return location.assign(next?.data.annotation?.url ?? settings.urls.afterwards);
     }
     workspace.leaving = false;
     await workspace.refresh();
@@ -53,12 +53,16 @@ export function setUpSubmit(workspace) {
   byId("keep-working").addEventListener("click", () => {
     if (workspace.canOrder) workspace.select(workspace.annotation.isolated.slice(0, 1));
   });
-  byId("skip").addEventListener("click", async () => (await allSaved()) && skipDialog.showModal());
+  byId("skip").addEventListener("click", async () => {
+    if (settings.adjudication) await finish("skip", () => ({ reason: "Given back." }));
+    else if (await allSaved()) skipDialog.showModal();
+  });
   byId("skip-form").addEventListener("submit", ({ submitter }) => {
     const { value: reason } = /** @type {HTMLInputElement} */ (byId("skip-reason"));
     if (submitter?.id === "confirm-skip") void finish("skip", () => ({ reason }));
   });
   byId("reopen").addEventListener("click", async () => {
+    if (settings.reopening_warning && !confirm(`${settings.reopening_warning}\n\nReopen it?`)) return;
     const { ok, message } = await server.post("reopen");
     if (ok) location.reload();
     else workspace.warn(message);
@@ -68,10 +72,12 @@ export function setUpSubmit(workspace) {
 /** @param {Workspace} workspace */
 async function submitWarnings({ annotation, canOrder, settings, server }) {
   const isolated = canOrder ? annotation.isolated : [];
-  const open = settings.adjudication ? ((await server.get("review")).data.questions?.length ?? 0) : 0;
+  const review = settings.adjudication ? (await server.get("review")).data : {};
+  const open = review.questions?.length ?? 0;
   const subject =
     isolated.length === 1 ? `Segment ${formatNumbers(isolated)} has` : `Segments ${formatNumbers(isolated)} have`;
   return [
+    review.notice,
     isolated.length > 0 && `${subject} no edge. A segment should come before or after at least one other.`,
     open > 0 && `${pluralize(open, "difference")} between the annotators ${open === 1 ? "is" : "are"} not settled.`,
   ].flatMap((warning) => warning || []);

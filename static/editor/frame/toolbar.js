@@ -24,7 +24,7 @@ export function setUpToolbar(workspace) {
     const flags = { "can-cut": canCut, "can-order": canOrder, long, [mode?.name ?? "idle"]: mode };
     setAttribute(byId("editor"), "class", classNames(flags));
     byId("editing-tools").hidden = byId("submit").hidden = !editable;
-    byId("skip").hidden = !editable || settings.adjudication;
+    byId("skip").hidden = !editable || !settings.may_skip;
     byId("reopen").hidden = !settings.may_reopen || annotation.state.status === "draft";
     byId("undo").toggleAttribute("disabled", !annotation.state.can_undo && !outbox.waiting.length);
     byId("redo").toggleAttribute("disabled", !annotation.state.can_redo && !outbox.waiting.length);

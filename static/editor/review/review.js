@@ -23,6 +23,8 @@ export class Review {
   #versions = { wanted: -1, had: -1 };
   #timer = 0;
   #shown = "";
+  /** What an adjudication has not compared, or what has changed beneath it. */
+  #notice = "";
   #workspace;
 
   /** @param {Workspace} workspace */
@@ -87,6 +89,8 @@ export class Review {
     if (data.fault && this.#versions.had < 0) this.#workspace.warn(`The model cannot help just now. ${data.fault}`);
     if (data.version > this.#workspace.annotation.state.version) return void this.#workspace.refresh();
     this.#versions.had = data.version;
+    if (data.notice && data.notice !== this.#notice && data.questions.length) this.#workspace.warn(data.notice);
+    this.#notice = data.notice;
     this.#workspace.set({ questions: data.questions });
     this.#ask();
   }
@@ -106,11 +110,11 @@ export class Review {
     byId("review-card").hidden = !this.open || !editable;
     byId("review-card").ariaBusy = String(!this.#upToDate);
 
-    const showing = JSON.stringify([question, questions.length, known]);
+    const showing = JSON.stringify([question, questions.length, known, this.#notice]);
     if (showing === this.#shown) return;
     this.#shown = showing;
     const done = settings.adjudication
-      ? "Every difference is settled."
+      ? this.#notice || "Every difference is settled."
       : "No doubts are left. The model can still be wrong where it is sure.";
     setText(byId("review-prompt"), question?.prompt ?? (known ? done : "Looking for questions…"));
     setText(byId("review-left"), question ? `${questions.length} left` : "");

@@ -165,8 +165,8 @@ def test_an_invitation_that_was_used_is_not_said_to_be_withdrawn(cast):
         people.withdraw(project=cast.project, link_id=link.pk)
 
 
-def test_no_password_link_is_made_for_an_account_that_is_switched_off(cast):
+def test_no_password_link_is_made_for_an_account_that_is_deactivated(cast):
     cast.ann.is_active = False
 
-    with pytest.raises(ConflictError, match="switched off"):
+    with pytest.raises(ConflictError, match="deactivated"):
         people.password_link(user=cast.ann, issuer=cast.manager)

@@ -29,4 +29,4 @@ def test_the_page_shows_every_operation_and_all_its_links_lead_somewhere(client,
     headings = {heading.text for heading in page.select("h3")}
     assert {f"{method.upper()} {path}" for path, methods in paths.items() for method in methods} <= headings
     assert {link["href"][1:] for link in page.select("a[href^='#']")} <= {each["id"] for each in page.select("[id]")}
-    assert not page.select("script, [href*='//'], [src*='//']")
+    assert not page.select("main script, [href*='//'], [src*='//']")

@@ -101,7 +101,8 @@ def test_what_an_annotator_sees_does_not_depend_on_what_others_wrote(scene, sign
     def look():
         bodies = {address: send(client, "GET", address)[1] for address in addresses if address != "/api/"}
         return {
-            address: re.sub(r'name="csrfmiddlewaretoken" value="\w+"', "", body) for address, body in bodies.items()
+            address: re.sub(r'name="(csrfmiddlewaretoken|idempotency_key)" value="[^"]+"', "", body)
+            for address, body in bodies.items()
         }
 
     before = look()

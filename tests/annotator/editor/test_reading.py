@@ -63,6 +63,7 @@ def test_the_editor_opens_without_a_model_and_the_review_says_why(cast, get, mon
         "version": 0,
         "questions": [],
         "fault": "The model file is damaged.",
+        "notice": "",
     }
 
 

@@ -46,7 +46,7 @@ def test_train_download_roll_back_remove_and_upload_again(cast, client, base, ru
     assert (started.status_code, client.post(f"{base}/training/").status_code) == (202, 409)
     run_jobs()
     model_id = client.get(f"/api/v1/jobs/{started.json()['id']}/").json()["result"]["model"]
-    in_use = {"model": model_id, "fault": "", "finished_documents": 12, "awaiting_proposals": 13}
+    in_use = {"model": model_id, "pinned": False, "fault": "", "finished_documents": 12, "awaiting_proposals": 13}
     assert client.get(f"{base}/model-in-use/").json() == in_use
     (listed,) = client.get(f"{base}/models/").json()["results"]
     assert [point["documents"] for point in listed["curve"]] == [0, 9]

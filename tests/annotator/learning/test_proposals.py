@@ -147,6 +147,7 @@ def test_only_a_doubtful_first_queue_proposes_by_itself_and_again_for_a_new_mode
     proposals.after_import(project=cast.project)
     assert not Job.objects.exists()
     cast.project.queue_order = QueueOrder.DOUBTFUL
+    cast.project.save()
     proposals.after_import(project=cast.project)
     run_jobs()
     assert Proposal.objects.get().model_name == load_model().name

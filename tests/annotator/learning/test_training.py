@@ -41,7 +41,7 @@ def upload(cast, run_jobs):
 
 
 def sides(project, seen=()):
-    return [{document.id for document in side} for side in splits.split(project, seen=seen)]
+    return [{document.id for document in side} for side in splits.split(project, seen=seen)[:2]]
 
 
 def test_one_in_four_is_held_out_and_no_document_ever_changes_sides(cast):
@@ -157,7 +157,7 @@ def test_a_managers_choice_during_the_evaluation_stands(cast):
     documents = splits.split(cast.project, seen=()).held_out
     trial = promotion.evaluate(cast.project, diary_model(), documents, with_curve=False, progress=lambda *_: None)
     registry.use(project=cast.project, version=chosen)
-    assert trial.is_won
+    assert trial.should_promote
     assert "has not taken over" in promotion.conclude(new, trial)
     assert cast.project.active_model == chosen
 

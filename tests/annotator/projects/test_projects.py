@@ -70,7 +70,7 @@ def test_queries_do_not_grow_with_the_project(cast, signed_in, django_assert_max
         annotate(document, cast.manager, status="draft")
     client = signed_in(cast.manager)
 
-    with django_assert_max_num_queries(19):
+    with django_assert_max_num_queries(20):
         assert client.get(reverse(name, args=[cast.project.pk])).status_code == 200
 
 

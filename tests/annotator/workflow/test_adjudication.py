@@ -70,7 +70,7 @@ def test_the_next_adjudication_is_ones_own_and_never_a_colleagues(disputed):
     assert adjudication.start_next(project=disputed.project, user=disputed.adjudicator) is None
 
 
-@pytest.mark.parametrize("fate", ["removed", "demoted", "switched off"])
+@pytest.mark.parametrize("fate", ["removed", "demoted", "deactivated"])
 def test_an_adjudication_that_its_author_can_no_longer_finish_passes_on(disputed, fate):
     project, heir = disputed.project, disputed.manager
     gold = adjudication.start(document=disputed.document, user=disputed.adjudicator)
@@ -89,7 +89,7 @@ def test_an_adjudication_that_its_author_can_no_longer_finish_passes_on(disputed
 
 
 def test_a_site_admins_adjudication_stays_theirs(disputed):
-    adjudication.start(document=disputed.document, user=User.objects.create_superuser("root"))
+    adjudication.start(document=disputed.document, user=User.objects.create_superuser("root", password="x"))
     assert adjudication.start_next(project=disputed.project, user=disputed.manager) is None
 
 

@@ -10,7 +10,7 @@ from annotator.corpus import progress
 from annotator.editor import editing
 from annotator.models import Annotation, Kind, Protocol, Role
 from annotator.projects import members, projects
-from annotator.workflow import adjudication, assignment, lifecycle
+from annotator.workflow import adjudication, assignment, held_up, lifecycle
 from inference.errors import InputError
 from tests.cast import TEXT
 
@@ -85,7 +85,7 @@ def test_every_document_ends_ordered_or_is_shown_as_held_up(cast, seed):
     kept = list(cast.project.documents.order_by("pk").values_list(*COUNTERS))
     progress.recount(cast.project.documents.all())
     assert list(cast.project.documents.order_by("pk").values_list(*COUNTERS)) == kept
-    for document in progress.with_progress(cast.project).exclude(pk__in=assignment.held_up(cast.project).values("pk")):
+    for document in progress.with_progress(cast.project).exclude(pk__in=held_up.documents(cast.project).values("pk")):
         finished = document.annotations.finished()
         story = list(document.annotations.values_list("annotator__username", "kind", "layers", "status"))
         assert document.state in ("annotated", "gold"), story

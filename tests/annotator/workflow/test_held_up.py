@@ -125,7 +125,7 @@ def test_a_skip_holds_a_document_up_once_no_annotator_is_left(cast, signed_in, l
         annotate(cast.document, cast.bob, layers="segments")
         annotate(cast.document, cast.adjudicator, kind=Kind.GOLD, layers="segments")
     annotate(cast.document, cast.ann, status="skipped", layers=layers)
-    assert held_up(cast) == []
+    assert held_up(cast) == ["case-1"]  # Only Bob is left, and it needs two.
     annotate(cast.document, cast.bob, layers=layers)
     assert held_up(cast) == ["case-1"]
     assert "1 document is held up" in signed_in(cast.manager).get(reverse("project", args=[cast.project.pk])).text

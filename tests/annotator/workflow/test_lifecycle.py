@@ -80,6 +80,8 @@ def test_people_asking_at_once_never_overfill_a_document(transactional_db):
     add(cast, "case-2")
     configure(cast, proposals=Proposals.OFF)
     crowd = [User.objects.create(username=f"person-{number}") for number in range(8)]
+    for user in crowd:
+        cast.project.memberships.create(user=user)
     together = Barrier(len(crowd))
 
     def ask(user):
@@ -126,7 +128,7 @@ def test_skipping_frees_the_place_and_keeps_the_reason(cast):
     assert Annotation.objects.get(pk=annotation.pk).skip_reason == "Not English"
     assert take(cast, cast.ann) is None
     assert take(cast, cast.bob).document == cast.document
-    with pytest.raises(ConflictError, match="taken your place"):
+    with pytest.raises(ConflictError, match="gone to someone else"):
         lifecycle.reopen(annotation=annotation, user=cast.ann)
 
 

@@ -1,0 +1,21 @@
+"""What a new password ends. People change theirs because someone else may have been in the account."""
+
+from django.db.models import Q
+
+from annotator.accounts import throttling
+from annotator.models import Link, User
+
+
+class RevokeOnChange:
+    """A password validator, since Django tells those of every change: by a page, the admin or a command."""
+
+    def validate(self, password: str, user: User | None = None) -> None:
+        pass
+
+    def get_help_text(self) -> str:
+        return "A new password ends the account’s API tokens, and the unused links made for it or by it."
+
+    def password_changed(self, password: str, user: User) -> None:
+        user.tokens.all().delete()
+        Link.objects.filter(Q(user=user) | Q(issuer=user)).delete()
+        throttling.forget(user.username)
