@@ -43,7 +43,7 @@ def upcoming(project: Project, count: int) -> list[int]:
     """
     doubtful = [F("uncertainty").desc(nulls_last=True)] if project.queue_order == QueueOrder.DOUBTFUL else []
     place = Window(RowNumber(), partition_by=["settled", "taken"], order_by=[*doubtful, "pk"])
-    queue = progress.with_places(project).annotate(place=place).filter(place__lte=count).order_by("place", "pk")
+    queue = progress.needing_annotators(project).annotate(place=place).filter(place__lte=count).order_by("place", "pk")
     assigned = project.annotations.filter(status=Annotation.Status.ASSIGNED, kind=Kind.WORK).order_by("pk")
     both = zip_longest(queue.values_list("pk", flat=True), assigned.values_list("document", flat=True)[:count])
     return list(dict.fromkeys(pk for pk in chain.from_iterable(both) if pk is not None))
