@@ -10,14 +10,14 @@ import time
 from pathlib import Path
 
 from inference import read_documents
-from inference.learning.recipes import RECIPES
+from inference.learning.recipes import TRAINABLE
 from inference.learning.training import train
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("corpus", type=Path, nargs="+")
-    parser.add_argument("--recipe", choices=list(RECIPES), default="default")
+    parser.add_argument("--recipe", choices=list(TRAINABLE), default="default")
     options = parser.parse_args()
     started = time.perf_counter()
     model = train(read_documents(options.corpus), options.recipe)

@@ -1,13 +1,13 @@
 """Adapting a scorer: its log-odds stay as the starting point, and small additions learn what it gets wrong."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 import numpy as np
 
 from inference.learning.estimators.linear import stack_rows
 from inference.learning.examples import Example
-from inference.learning.scorer import Evidence, Layer, Progress, Scorer, to_probabilities
+from inference.learning.scorer import Evidence, Progress, Scorer, to_probabilities
 from inference.text.hashing import BUCKETS
 
 # By the number of outputs.
@@ -19,18 +19,21 @@ FIRMNESS = 0.05
 _USUAL_SEGMENTS = 20
 
 
-def correct(layer: Layer, scorer: Scorer, examples: Sequence[Example], progress: Progress) -> Scorer:
+def correct(
+    scorer: Scorer, gather: Callable[[str, Sequence[int]], Evidence], examples: Sequence[Example], progress: Progress
+) -> Scorer:
     if not examples:
         return scorer
     evidence = []
     for done, example in enumerate(examples):
         progress(0.6 * done / len(examples), "Finding the model's mistakes")
-        evidence.append(layer.evidence(scorer.base_weights, example.analysed, example.offsets))
+        evidence.append(gather(example.analysed.text, example.offsets))
     log_odds = np.concatenate([scorer.log_odds(item) for item in evidence])
     labels = np.concatenate([example.item_labels for example in examples])
-    targets = labels[:, None] == (np.arange(layer.outputs) if layer.outputs > 1 else 1)
+    outputs = log_odds.shape[1]
+    targets = labels[:, None] == (np.arange(outputs) if outputs > 1 else 1)
     progress(0.6, "Learning from them")
-    penalties = PENALTY[layer.outputs] + FIRMNESS * 2.0 ** scorer.familiarity.clip(max=30)
+    penalties = PENALTY[outputs] + FIRMNESS * 2.0 ** scorer.familiarity.clip(max=30)
     importance = np.concatenate(list(map(_importance, examples)))[:, None]
     return replace(scorer, weights=scorer.weights + _fit_weights(evidence, log_odds, targets, importance, penalties))
 

@@ -15,7 +15,7 @@ from inference.proposing.proposer import Proposal
 
 ANNOTATOR = "model"
 # About as much text as is proposed in the time that a worker takes to start.
-CHARACTERS_PER_WORKER = 100_000
+CHARACTERS_PER_WORKER = 20_000
 
 _worker_model: Model
 
@@ -43,7 +43,7 @@ def with_proposals(
         return
     # Forking is not safe once the solver has started threads.
     with ProcessPoolExecutor(workers, multiprocessing.get_context("spawn"), _start_worker, (model,)) as pool:
-        proposals = pool.map(partial(_propose_in_worker, keep_segments, decoder), documents, chunksize=4)
+        proposals = pool.map(partial(_propose_in_worker, keep_segments, decoder), documents, chunksize=2)
         yield from map(partial(_labelled, model), documents, proposals)
 
 

@@ -58,7 +58,7 @@ def examples_of(documents: Iterable[Document]) -> tuple[list[Example], list[Exam
                 cutting.append(Example(analyse(document.text), candidates, labels, group))
         for annotation in references(document, Layers.ORDER):
             codes = relation_codes(annotation.order)
-            for segments, text, cuts in passages(annotation):
+            for segments, text, cuts, _ in passages(annotation):
                 ordering.append(Example(analyse(text), cuts, codes[segments, segments].copy(), group))
     return cutting, ordering
 

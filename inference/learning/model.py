@@ -10,10 +10,11 @@ import numpy as np
 
 from inference.errors import InputError
 from inference.graph.annotation import Annotation
+from inference.learning.encoder.runtime import encoder_named
 from inference.learning.model_file import Card, pack, unpack
 from inference.learning.passages import passages
 from inference.learning.recipes import RECIPES
-from inference.learning.scorer import Scorer
+from inference.learning.scorer import Evidence, Scorer, to_probabilities
 from inference.proposing.proposer import NOT_COMPARED, Proposer, inner_offsets, token_starts
 from inference.text.analysis import analyse
 
@@ -21,17 +22,18 @@ DEFAULT_MODEL_PATH = Path(__file__).parent.parent / "data" / "default.tdag-model
 
 
 class Model(Proposer):
-    """A segmenter and an orderer. Get one from `load_model`, `train` or `adapt`."""
+    """A segmenter and an orderer, and perhaps an encoder beside them. Get one from `load_model`, `train` or `adapt`."""
 
     def __init__(self, card: Card, segmenter: Scorer, orderer: Scorer) -> None:
         self.card, self.segmenter, self.orderer = card, segmenter, orderer
         self.recipe = RECIPES[card["recipe"]]
+        self.encoder = encoder_named(card["encoder"]) if "encoder" in card else None
         # An editor asks again after every edit, and most edits change neither the candidates nor the cuts.
-        self._score_cuts = lru_cache(maxsize=8)(
-            lambda text, candidates: self.recipe.segmenter.probabilities(segmenter, analyse(text), candidates)[:, 0]
+        self._score_cuts = lru_cache(maxsize=64)(
+            lambda *given: to_probabilities(segmenter.log_odds(self.cut_evidence(*given)))[:, 0]
         )
         self._score_pairs = lru_cache(maxsize=128)(
-            lambda text, cuts: self.recipe.orderer.probabilities(orderer, analyse(text), cuts)
+            lambda *given: to_probabilities(orderer.log_odds(self.pair_evidence(*given)))
         )
 
     def __reduce__(self) -> tuple[type[Self], tuple[Card, Scorer, Scorer]]:
@@ -77,9 +79,24 @@ class Model(Proposer):
         probabilities = np.zeros((size, size, 3), np.float32)
         for row in range(size):
             probabilities[row, row + 1 :] = NOT_COMPARED
-        for segments, text, cuts in passages(annotation):
-            probabilities[segments, segments][np.triu_indices(len(cuts) + 1, 1)] = self._score_pairs(text, cuts)
+        for segments, text, cuts, start in passages(annotation):
+            pairs = np.triu_indices(len(cuts) + 1, 1)
+            probabilities[segments, segments][pairs] = self._score_pairs(text, cuts, annotation.text, start)
         return probabilities
+
+    def cut_evidence(self, text: str, candidates: Sequence[int]) -> Evidence:
+        evidence = self.recipe.segmenter.evidence(self.segmenter.base_weights, analyse(text), candidates)
+        if self.encoder and self.encoder.reads(text):
+            return evidence._replace(second_opinion=self.encoder.on_cuts(text, candidates))
+        return evidence
+
+    def pair_evidence(self, text: str, cuts: Sequence[int], whole: str | None = None, start: int = 0) -> Evidence:
+        """If `text` is only a passage, `whole` is the document in which it begins at `start`."""
+        analysed, whole = analyse(text), whole or text
+        evidence = self.recipe.orderer.evidence(self.orderer.base_weights, analysed, cuts)
+        if self.encoder and self.encoder.reads(whole):
+            return evidence._replace(second_opinion=self.encoder.on_pairs(whole, analysed, start, cuts))
+        return evidence
 
 
 def load_model(path: str | PathLike[str] | None = None) -> Model:

@@ -98,6 +98,8 @@ def _read_card(content: bytes) -> Card:
         ):
             if recipe not in RECIPES:
                 raise InputError(f"the model's recipe, {recipe[:40]!r}, is unknown; upgrade TDAG Annotator to use it")
+            if not isinstance(card.get("encoder", ""), str):
+                raise InputError("the model file is damaged: its encoder has no proper name")
             # A card is shown and stored as strict JSON, which has no NaN and no half characters.
             json.dumps(card, allow_nan=False, ensure_ascii=False).encode()
             return dict(card)

@@ -11,11 +11,12 @@ MAX_PASSAGE_SEGMENTS = 100
 
 
 class Passage(NamedTuple):
-    """A run of segments as a text of its own. `cuts` are offsets into that text."""
+    """A run of segments as a text of its own. `cuts` are offsets into that text, which begins at `start`."""
 
     segments: slice
     text: str
     cuts: tuple[int, ...]
+    start: int = 0
 
 
 def passages(annotation: Annotation) -> Iterator[Passage]:
@@ -31,7 +32,7 @@ def passages(annotation: Annotation) -> Iterator[Passage]:
         if stop - first > 1:
             start, end = segments[first].start, segments[stop - 1].end
             cuts = tuple(segment.start - start for segment in segments[first + 1 : stop])
-            yield Passage(slice(first, stop), annotation.text[start:end], cuts)
+            yield Passage(slice(first, stop), annotation.text[start:end], cuts, start)
 
 
 def _halves(tokens: list[int], first: int, stop: int, low: int, high: int) -> Iterator[tuple[int, int]]:

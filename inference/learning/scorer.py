@@ -24,12 +24,20 @@ BaseWeights = dict[str, np.ndarray]
 Sides = Sequence[tuple[FeatureBags, np.ndarray]]
 
 
+class SecondOpinion(NamedTuple):
+    """An encoder's log-odds for each item, already weighted, and the weight that the scorer's own get beside them."""
+
+    log_odds: np.ndarray
+    own_weight: float
+
+
 class Evidence(NamedTuple):
     """One row of `table` per item, an item being a candidate or a pair. A side is bags, and each item's row in them:
     a segment's bag is scored once, however many pairs it is in."""
 
     sides: Sides
     table: np.ndarray
+    second_opinion: SecondOpinion | None = None
 
     def matrix(self) -> "csr_array":
         first, *others = (bags.matrix()[rows] for bags, rows in self.sides)
@@ -59,6 +67,8 @@ class Scorer:
 
     def log_odds(self, evidence: Evidence) -> np.ndarray:
         scores = self.trees.scores(evidence.table) + self.network.scores(evidence.table)
+        if opinion := evidence.second_opinion:
+            scores = opinion.own_weight * scores + opinion.log_odds
         for bags, rows in evidence.sides:
             scores += bags.dot(self.weights)[rows]
         return scores
@@ -72,9 +82,6 @@ class Layer(NamedTuple):
     base_weights: dict[str, tuple[int, int]]
     columns: int
     outputs: int
-
-    def probabilities(self, scorer: Scorer, analysed: AnalysedText, offsets: Sequence[int]) -> np.ndarray:
-        return to_probabilities(scorer.log_odds(self.evidence(scorer.base_weights, analysed, offsets)))
 
 
 def familiarity_of(training: Iterable[Sides]) -> np.ndarray:

@@ -9,7 +9,7 @@ from inference.errors import InputError
 from inference.learning.adaptation import correct
 from inference.learning.examples import examples_of, labelled, text_fingerprint
 from inference.learning.model import Model
-from inference.learning.recipes import RECIPES
+from inference.learning.recipes import RECIPES, TRAINABLE
 from inference.learning.scorer import Progress, Scorer, no_progress, part_of
 from inference.text.analysis import analyse
 
@@ -19,9 +19,9 @@ def train(documents: Iterable[Document], recipe: str = "default", progress: Prog
 
     `progress(share, message)` is called now and then, with a share from 0 to 1.
     """
-    if recipe not in RECIPES:
-        raise InputError(f"unknown recipe {recipe!r}; choose from {', '.join(RECIPES)}")
-    usable = labelled(documents)
+    if recipe not in TRAINABLE:
+        raise InputError(f"unknown recipe {recipe!r}; choose from {', '.join(TRAINABLE)}")
+    usable, recipe = labelled(documents), TRAINABLE[recipe]
     progress(0, "Reading the documents")
     cutting, ordering = examples_of(usable)
     if not cutting or not ordering:
@@ -40,8 +40,8 @@ def adapt(base_model: Model, documents: Iterable[Document], progress: Progress =
     usable = labelled(documents)
     progress(0, "Reading the documents")
     cutting, ordering = examples_of(usable)
-    segmenter = correct(base_model.recipe.segmenter, base_model.segmenter, cutting, part_of(progress, 0.15, 0.5))
-    orderer = correct(base_model.recipe.orderer, base_model.orderer, ordering, part_of(progress, 0.5, 1))
+    segmenter = correct(base_model.segmenter, base_model.cut_evidence, cutting, part_of(progress, 0.15, 0.5))
+    orderer = correct(base_model.orderer, base_model.pair_evidence, ordering, part_of(progress, 0.5, 1))
     progress(1, "Done")
     card = base_model.card | {"base": base_model.name, "documents": len(usable)}
     return _model(card, usable, segmenter, orderer)
@@ -51,7 +51,7 @@ def _model(card: dict[str, Any], documents: Sequence[Document], segmenter: Score
     digest = hashlib.sha256()
     for scorer in (segmenter, orderer):
         digest.update(scorer.weights.tobytes() + scorer.trees.leaves.tobytes())
-    name = f"{'adapted' if 'base' in card else card['recipe']}-{digest.hexdigest()[:8]}"
+    name = f"{'adapted' if 'base' in card else card['recipe'].split('-')[0]}-{digest.hexdigest()[:8]}"
     texts = sorted({*card["texts"], *(text_fingerprint(document.text) for document in documents)})
     english_only = card.get("english_only", True) and _nearly_all_english(documents)
     described = {"name": name, "texts": texts, "english_only": english_only}

@@ -7,7 +7,7 @@ from inference.decoding import METHODS
 from inference.errors import InputError
 from inference.learning.evaluation.experiments import DECODERS, cross_validate, examine
 from inference.learning.evaluation.tables import study_tables
-from inference.learning.recipes import RECIPES
+from inference.learning.recipes import TRAINABLE
 
 
 class Command(CorpusCommand):
@@ -19,7 +19,7 @@ class Command(CorpusCommand):
         design.add_argument("--folds", metavar="N", type=int, default=5, help="default: 5")
         design.add_argument("--leave-one-out", action="store_true", help="one fold for each document")
         design.add_argument("--model", help=f"train nothing, and score {MODEL_HELP}")
-        parser.add_argument("--recipe", choices=list(RECIPES), help="what to train in each fold")
+        parser.add_argument("--recipe", choices=list(TRAINABLE), help="what to train in each fold")
         parser.add_argument("--decoder", action="append", choices=METHODS, help=f"default: {', '.join(DECODERS)}")
         parser.add_argument("--json", action="store_true", help="print JSON in place of tables")
 

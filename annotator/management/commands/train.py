@@ -3,7 +3,7 @@ from pathlib import Path
 from typing import Any
 
 from annotator.management.learning import MODEL_HELP, CorpusCommand, check_writable, named_model
-from inference.learning.recipes import RECIPES
+from inference.learning.recipes import TRAINABLE
 from inference.learning.training import adapt, train
 
 
@@ -14,7 +14,7 @@ class Command(CorpusCommand):
         super().add_arguments(parser)
         parser.add_argument("-o", "--output", metavar="MODEL", type=Path, required=True, help="the file to write")
         start = parser.add_mutually_exclusive_group()
-        start.add_argument("--recipe", choices=list(RECIPES), help="how to train from nothing")
+        start.add_argument("--recipe", choices=list(TRAINABLE), help="how to train from nothing")
         start.add_argument("--base", metavar="MODEL", help=f"build on {MODEL_HELP}; best for a small corpus")
 
     def handle(self, *args: Any, output: Path, recipe: str | None, base: str | None, **options: Any) -> None:

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 # Each of a token's marks has its own block of rows in one embedding table.
 MARKS, ROWS_PER_MARK = 8, 32
 SEGMENT_COLUMNS, PAIR_COLUMNS = 18, 18
-WINDOW = 170
+WINDOW, TOKEN_WIDTH = 170, 256
 # The word pieces that open and close a window, and the one that hides a word in training.
 OPENING, CLOSING, HIDDEN, UNKNOWN = 101, 102, 103, 100
 _PIECES_PER_TOKEN = 4

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from inference.learning.features import sections
 from inference.learning.features.embeddings import embedding_rows
 from inference.learning.scorer import Sides
 from inference.text.analysis import AnalysedText
@@ -45,7 +46,7 @@ class CutFeatures(NamedTuple):
         return [(bags, np.arange(len(bags))) for bags in (self.junction, self.wording)]
 
 
-def extract(analysed: AnalysedText, candidates: Sequence[int]) -> CutFeatures:
+def extract(analysed: AnalysedText, candidates: Sequence[int], *, with_sections: bool) -> CutFeatures:
     clauses = text_spans(analysed, analysed.pieces(candidates))
     ranges = [_surroundings(analysed, before, after) for before, after in pairwise(clauses)]
     meetings = [
@@ -53,7 +54,12 @@ def extract(analysed: AnalysedText, candidates: Sequence[int]) -> CutFeatures:
         for pair, around in zip(pairwise(clauses), ranges, strict=True)
     ]
     facts = np.array([_facts(analysed, meeting) for meeting in meetings], np.float32)
-    junction = FeatureBags.of(_junction(meeting, analysed.is_english) for meeting in meetings)
+    names = [_junction(meeting, analysed.is_english) for meeting in meetings]
+    if with_sections:
+        facts = np.hstack([facts, sections.cut_columns(analysed, [clause.start for clause in clauses[1:]])])
+        for own, meeting in zip(names, meetings, strict=True):
+            own += sections.cut_names(analysed, meeting.left, meeting.right)
+    junction = FeatureBags.of(names)
     wording = FeatureBags.of(map(_wording, meetings))
     return CutFeatures(junction, wording, facts, embedding_rows(analysed), np.array(ranges))
 

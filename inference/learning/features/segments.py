@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from inference.learning.features import sections
 from inference.learning.scorer import Sides
 from inference.text.analysis import AnalysedText
 from inference.text.hashing import FeatureBags, ngrams
@@ -24,7 +25,7 @@ _LOOKING_BACK = frozenset({"after", "following", "since", "having", "because"})
 
 
 class SegmentFeatures(NamedTuple):
-    """One row per segment, but for `shared_stems`, which has one per pair."""
+    """One row per segment, but for `shared_stems` and `of_pairs`, which have one per pair."""
 
     bags: FeatureBags
     facts: np.ndarray
@@ -36,6 +37,7 @@ class SegmentFeatures(NamedTuple):
     # The kind of section in which a segment starts, and how many headings come before.
     sections: np.ndarray
     headings: np.ndarray
+    of_pairs: np.ndarray
 
     @property
     def sides(self) -> Sides:
@@ -43,7 +45,7 @@ class SegmentFeatures(NamedTuple):
         return [(self.bags, first), (self.bags.shifted(1), second)]
 
 
-def extract(analysed: AnalysedText, cuts: Sequence[int]) -> SegmentFeatures:
+def extract(analysed: AnalysedText, cuts: Sequence[int], *, with_sections: bool = False) -> SegmentFeatures:
     segments = text_spans(analysed, analysed.pieces(cuts))
     reference = ReferenceTime.of(segments)
     moments = timeline(segments, reference)
@@ -69,8 +71,14 @@ def extract(analysed: AnalysedText, cuts: Sequence[int]) -> SegmentFeatures:
     ]
     stems = [{stem for stem in segment.stems if len(stem) > 4} - {"patien"} for segment in segments]
     note, starts = outline(analysed), [segment.start for segment in segments]
+    names = list(_features(segments, moments, reference, cases))
+    of_pairs = np.empty((len(segments) * len(cuts) // 2, 0), np.float32)
+    if with_sections:
+        of_pairs = sections.pair_columns(analysed, starts)
+        for own, segment in zip(names, segments, strict=True):
+            own += sections.segment_names(analysed, segment)
     return SegmentFeatures(
-        FeatureBags.of(_features(segments, moments, reference, cases)),
+        FeatureBags.of(names),
         np.array(facts, np.float32),
         moments,
         np.array([analysed.sentence_of[segment.start] for segment in segments]),
@@ -78,6 +86,7 @@ def extract(analysed: AnalysedText, cuts: Sequence[int]) -> SegmentFeatures:
         np.array([len(one & other) for one, other in combinations(stems, 2)]),
         note.sections[starts],
         note.headings[starts],
+        of_pairs,
     )
 
 

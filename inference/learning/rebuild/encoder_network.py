@@ -6,11 +6,11 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from inference.learning.encoder.inputs import MARKS, PAIR_COLUMNS, ROWS_PER_MARK, SEGMENT_COLUMNS
+from inference.learning.encoder.inputs import MARKS, PAIR_COLUMNS, ROWS_PER_MARK, SEGMENT_COLUMNS, TOKEN_WIDTH
 from inference.learning.features.roles import Role
 
 WIDTH, LAYERS, ATTENTION_HEADS, VOCABULARY, POSITIONS = 384, 6, 12, 30_522, 512
-TOKEN_WIDTH, SPAN_WIDTH, PAIR_WIDTH = 256, 256, 96
+SPAN_WIDTH, PAIR_WIDTH = 256, 96
 # What a candidate is: no cut, or a cut whose two segments are forward, backward or null.
 JUNCTIONS = 4
 

@@ -57,8 +57,8 @@ def lesson_of(tokenizer: CompiledTokenizer, annotation: Annotation) -> Lesson:
     analysed, candidates = analyse(annotation.text), find_candidates(annotation.text)
     codes = relation_codes(annotation.order).astype(np.int64)
     roles = roles_in(codes).astype(np.float32)
-    within = [0, *map(annotation.index_at, candidates)]
-    junctions = np.where(np.isin(candidates, annotation.cuts), 1 + codes[np.subtract(within[1:], 1), within[1:]], 0)
+    within = np.array([0, *map(annotation.index_at, candidates)])
+    junctions = np.where(np.isin(candidates, annotation.cuts), 1 + codes[within[1:] - 1, within[1:]], 0)
     return Lesson(
         word_pieces(tokenizer, analysed),
         torch.tensor(analysed.pieces(candidates)),

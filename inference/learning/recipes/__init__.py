@@ -16,7 +16,10 @@ class Recipe(NamedTuple):
 
 
 RECIPES = {
-    # Leaning a little towards cuts and the rarer relations raised both F scores in cross-validation.
-    "default": Recipe(segmenter.SEGMENTER, orderer.ORDERER, 0.42, (1, 1.2, 1.6)),
+    # Released files need this one, which knows nothing of a note's sections.
+    "default": Recipe(segmenter.layer(with_sections=False), orderer.layer(with_sections=False), 0.42, (1, 1.2, 1.6)),
+    "default-2": Recipe(segmenter.layer(with_sections=True), orderer.layer(with_sections=True), 0.5, (1, 1.2, 1.4)),
     "thesis": Recipe(thesis.SEGMENTER, thesis.ORDERER, 0.5, (1, 1, 1)),
 }
+# What a person may ask to train, and the recipe that this means today.
+TRAINABLE = {"default": "default-2", "thesis": "thesis"}

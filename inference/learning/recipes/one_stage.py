@@ -40,6 +40,6 @@ def one_stage_codes(weights: np.ndarray, text: str, starts: Sequence[int]) -> np
 
 def _evidence(text: str, starts: Sequence[int]) -> Evidence:
     """The orderer's features of the two clauses, and the segmenter's of the boundary before the second."""
-    sides, table = pair_evidence({}, analyse(text), starts[1:])
+    sides, table, _ = pair_evidence({}, analyse(text), starts[1:])
     boundaries = FeatureBags.of(boundary_features(analyse(text), starts[1:]))
     return Evidence([*sides, (boundaries, np.triu_indices(len(starts), 1)[1] - 1)], table)

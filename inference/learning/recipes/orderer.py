@@ -1,12 +1,14 @@
 """The default orderer: each segment's guessed roles and time, compared pair by pair."""
 
 from collections.abc import Sequence
+from functools import partial
 
 import numpy as np
 
 from inference.learning.estimators.linear import stack_rows
 from inference.learning.estimators.stacking import fit_base_learners, fit_meta_learners, folds_of, neighbour, split_like
 from inference.learning.examples import Example
+from inference.learning.features import sections
 from inference.learning.features.roles import Role, roles_in
 from inference.learning.features.segments import SegmentFeatures, extract, timeline_columns
 from inference.learning.scorer import BaseWeights, Evidence, Layer, Progress, Scorer, familiarity_of, to_probabilities
@@ -16,8 +18,8 @@ from inference.text.hashing import BUCKETS
 STRENGTH = 0.1
 NETWORK_PENALTY = 0.4
 BOOSTING = {
-    "max_iter": 150,
-    "learning_rate": 0.06,
+    "max_iter": 180,
+    "learning_rate": 0.08,
     "max_features": 0.1,
     "l2_regularization": 50.0,
     "min_samples_leaf": 40,
@@ -36,14 +38,16 @@ _MATCHES = (
 )
 
 
-def pair_evidence(base_weights: BaseWeights, analysed: AnalysedText, cuts: Sequence[int]) -> Evidence:
-    features = extract(analysed, cuts)
+def pair_evidence(
+    base_weights: BaseWeights, analysed: AnalysedText, cuts: Sequence[int], *, with_sections: bool
+) -> Evidence:
+    features = extract(analysed, cuts, with_sections=with_sections)
     return Evidence(features.sides, _table(features, features.bags.dot(base_weights["roles"])))
 
 
-def fit(examples: Sequence[Example], progress: Progress) -> Scorer:
+def fit(examples: Sequence[Example], progress: Progress, *, with_sections: bool) -> Scorer:
     progress(0, "Reading the segments")
-    features = [extract(example.analysed, example.offsets) for example in examples]
+    features = [extract(example.analysed, example.offsets, with_sections=with_sections) for example in examples]
     lengths = [len(example.labels) for example in examples]
     progress(0.1, "Learning the segments' roles")
     matrix = stack_rows(own.bags.matrix() for own in features)
@@ -80,6 +84,7 @@ def _table(features: SegmentFeatures, odds: np.ndarray) -> np.ndarray:
         _on_the_way(np.maximum, 1 - chances[:, [Role.FLASHBACK, Role.BEFORE_CENTRAL]]),
         _on_the_way(np.add, chances[:, [Role.STEP_BACK, Role.SIDESTEP]]),
         (np.maximum.accumulate(odds[:, Role.CENTRAL]) - odds[:, Role.CENTRAL])[first],
+        features.of_pairs,
     ]
     return np.column_stack(columns).astype(np.float32)
 
@@ -90,4 +95,11 @@ def _on_the_way(combine: np.ufunc, chances: np.ndarray) -> np.ndarray:
     return combine.accumulate(ahead[:, :, None] * chances, axis=1)[ahead]
 
 
-ORDERER = Layer(pair_evidence, fit, {"roles": (BUCKETS, len(Role))}, columns=128, outputs=3)
+def layer(*, with_sections: bool) -> Layer:
+    return Layer(
+        partial(pair_evidence, with_sections=with_sections),
+        partial(fit, with_sections=with_sections),
+        {"roles": (BUCKETS, len(Role))},
+        columns=128 + with_sections * sections.PAIR_COLUMNS,
+        outputs=3,
+    )

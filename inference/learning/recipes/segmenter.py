@@ -1,6 +1,7 @@
 """The default segmenter: linear models and word embeddings for each candidate and its neighbours, stacked."""
 
 from collections.abc import Sequence
+from functools import partial
 from itertools import compress
 
 import numpy as np
@@ -8,7 +9,7 @@ import numpy as np
 from inference.learning.estimators.linear import stack_rows
 from inference.learning.estimators.stacking import fit_base_learners, fit_meta_learners, folds_of, neighbour, split_like
 from inference.learning.examples import Example
-from inference.learning.features import embeddings
+from inference.learning.features import embeddings, sections
 from inference.learning.features.cuts import CutFeatures, extract
 from inference.learning.scorer import BaseWeights, Evidence, Layer, Progress, Scorer, familiarity_of, to_probabilities
 from inference.text.analysis import AnalysedText
@@ -16,7 +17,7 @@ from inference.text.hashing import BUCKETS
 
 STRENGTH = 0.1
 NETWORK_PENALTY = 0.4
-BOOSTING = {"max_iter": 250, "learning_rate": 0.05, "max_features": 0.12, "l2_regularization": 10.0}
+BOOSTING = {"max_iter": 300, "learning_rate": 0.06, "max_features": 0.12, "l2_regularization": 10.0}
 _BEFORE, _AFTER, _LEFT, _RIGHT, _FURTHER_LEFT, _FURTHER_RIGHT = range(6)
 _COMPARED = (
     (_BEFORE, _AFTER),
@@ -31,8 +32,10 @@ _COMPARED = (
 _NEVER = -9
 
 
-def cut_evidence(base_weights: BaseWeights, analysed: AnalysedText, candidates: Sequence[int]) -> Evidence:
-    features = extract(analysed, candidates)
+def cut_evidence(
+    base_weights: BaseWeights, analysed: AnalysedText, candidates: Sequence[int], *, with_sections: bool
+) -> Evidence:
+    features = extract(analysed, candidates, with_sections=with_sections)
     odds = np.hstack(
         [
             sum(bags.dot(base_weights["words"]) for bags, _ in features.sides),
@@ -42,9 +45,9 @@ def cut_evidence(base_weights: BaseWeights, analysed: AnalysedText, candidates: 
     return Evidence(features.sides, _table(features, odds, base_weights["topics"], base_weights["topics"]))
 
 
-def fit(examples: Sequence[Example], progress: Progress) -> Scorer:
+def fit(examples: Sequence[Example], progress: Progress, *, with_sections: bool) -> Scorer:
     progress(0, "Reading the clauses")
-    features = [extract(example.analysed, example.offsets) for example in examples]
+    features = [extract(example.analysed, example.offsets, with_sections=with_sections) for example in examples]
     lengths = [len(example.offsets) for example in examples]
     labels = np.concatenate([example.labels for example in examples])
     folds = folds_of(examples)
@@ -110,10 +113,11 @@ def _context(odds: np.ndarray, opens_sentence: np.ndarray) -> list[np.ndarray]:
     ]
 
 
-SEGMENTER = Layer(
-    cut_evidence,
-    fit,
-    {"words": (BUCKETS, 1), "junction": (BUCKETS, 1), "topics": embeddings.SHAPE},
-    columns=214,
-    outputs=1,
-)
+def layer(*, with_sections: bool) -> Layer:
+    return Layer(
+        partial(cut_evidence, with_sections=with_sections),
+        partial(fit, with_sections=with_sections),
+        {"words": (BUCKETS, 1), "junction": (BUCKETS, 1), "topics": embeddings.SHAPE},
+        columns=214 + with_sections * sections.CUT_COLUMNS,
+        outputs=1,
+    )
