@@ -17,7 +17,7 @@ from inference import Annotation, load_model, read_documents
 from inference.decoding import METHODS, decode
 from inference.decoding.problem import Problem
 from inference.graph.order import Order
-from inference.text.analysis import analyse
+from inference.learning.scorer import to_probabilities
 
 LONG = 150
 REPEATS = 3
@@ -63,8 +63,8 @@ def long_scores(annotations: Sequence[Annotation]) -> np.ndarray:
     pieces = [pieces[index % len(pieces)] for index in range(LONG)]
     cuts = tuple(np.cumsum([len(piece) + 1 for piece in pieces[:-1]]).tolist())
     model, scores = load_model(), np.zeros((LONG, LONG, 3))
-    scores[np.triu_indices(LONG, 1)] = model.recipe.orderer.probabilities(
-        model.orderer, analyse(" ".join(pieces)), cuts
+    scores[np.triu_indices(LONG, 1)] = to_probabilities(
+        model.orderer.log_odds(model.pair_evidence(" ".join(pieces), cuts))
     )
     return scores
 

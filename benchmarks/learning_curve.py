@@ -17,7 +17,7 @@ from inference.learning.evaluation.scoring import score_model
 from inference.learning.model import Model
 from inference.learning.training import adapt, train
 
-FIGURES = ("overall", "boundary_f", "pair_accuracy", "pair_macro_f")
+FIGURES = ("corrections", "boundary_f", "pair_accuracy", "pair_macro_f")
 
 
 def mean_scores(models: list[Model], corpora: list[list[Document]]) -> dict[str, float]:

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from inference.formats.timeline_figure import draw_timeline
     from inference.graph.annotation import Annotation
     from inference.graph.timeline import timeline
+    from inference.learning.evaluation.predictions import evaluate
     from inference.learning.model import load_model
     from inference.proposing.proposer import Proposer
 
@@ -30,6 +31,7 @@ _MODULES = {
     "decode": "decoding",
     "draw": "formats.drawing",
     "draw_timeline": "formats.timeline_figure",
+    "evaluate": "learning.evaluation.predictions",
     "load_model": "learning.model",
     "read_documents": "formats",
     "timeline": "graph.timeline",
@@ -46,6 +48,7 @@ __all__ = [
     "decode",
     "draw",
     "draw_timeline",
+    "evaluate",
     "load_model",
     "read_documents",
     "timeline",

@@ -1,17 +1,20 @@
 import json
 from argparse import ArgumentParser
+from pathlib import Path
 from typing import Any
 
 from annotator.management.learning import MODEL_HELP, CorpusCommand, named_model
 from inference.decoding import METHODS
 from inference.errors import InputError
+from inference.formats import read_documents
 from inference.learning.evaluation.experiments import DECODERS, cross_validate, examine
-from inference.learning.evaluation.tables import study_tables
+from inference.learning.evaluation.predictions import evaluate
+from inference.learning.evaluation.tables import prediction_tables, study_tables
 from inference.learning.recipes import TRAINABLE
 
 
 class Command(CorpusCommand):
-    help = "Measure segmentation and ordering by cross-validation over documents, or measure a trained model."
+    help = "Measure segmentation and ordering by cross-validation over documents, or measure a model or predictions."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         super().add_arguments(parser)
@@ -19,11 +22,22 @@ class Command(CorpusCommand):
         design.add_argument("--folds", metavar="N", type=int, default=5, help="default: 5")
         design.add_argument("--leave-one-out", action="store_true", help="one fold for each document")
         design.add_argument("--model", help=f"train nothing, and score {MODEL_HELP}")
+        design.add_argument(
+            "--predictions", metavar="PATH", type=Path, help="use no model, and score each document's last annotation"
+        )
         parser.add_argument("--recipe", choices=list(TRAINABLE), help="what to train in each fold")
         parser.add_argument("--decoder", action="append", choices=METHODS, help=f"default: {', '.join(DECODERS)}")
         parser.add_argument("--json", action="store_true", help="print JSON in place of tables")
 
     def handle(self, *args: Any, model: str | None, recipe: str | None, **options: Any) -> None:
+        if options["predictions"]:
+            if recipe or options["decoder"]:
+                raise InputError("--recipe and --decoder do not go with --predictions, which are made already")
+            predictions = read_documents([options["predictions"]])
+            with self.working_on(options) as (documents, _):
+                report = evaluate(documents, predictions)
+            self.stdout.write(json.dumps(report, indent=1) if options["json"] else prediction_tables(report))
+            return
         if model and recipe:
             raise InputError("--recipe does not go with --model, which is trained already")
         trained = named_model(model) if model else None

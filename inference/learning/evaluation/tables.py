@@ -1,4 +1,4 @@
-"""A study's report as text, laid out like the thesis's tables."""
+"""An evaluation as text: the leading figures, then tables laid out like the thesis's."""
 
 from collections.abc import Iterable, Sequence
 from typing import Any
@@ -6,6 +6,29 @@ from typing import Any
 from inference.learning.evaluation.experiments import Report
 
 _METHODS = {"local": "local classifier", "baseline": "all forward", "one-stage": "one-stage classifier"}
+_LEADING = {
+    "corrections": "corrections",
+    "boundary_errors": "cuts to add or remove",
+    "moves": "segments to move",
+    "moves_baseline": "moves from a chain",
+    "boundary_precision": "boundary precision %",
+    "boundary_recall": "boundary recall %",
+    "boundary_f": "boundary F %",
+    "pair_accuracy": "pair accuracy %",
+    "pair_macro_f": "pair macro F %",
+    "clause_accuracy": "clause accuracy %",
+    "time_recall": "time recall %",
+    "time_precision": "time precision %",
+    "time_extra": "needless times %",
+}
+_BY_DOCUMENT = {
+    "corrections": "corrections",
+    "boundary_errors": "cut errors",
+    "boundary_f": "boundary F",
+    "pair_accuracy": "pairs %",
+    "clause_accuracy": "clauses %",
+    "time_recall": "times %",
+}
 _RECALLS = ("recall_forward", "recall_backward", "recall_null")
 
 
@@ -13,7 +36,9 @@ def study_tables(report: Report) -> str:
     manual, automatic = report["clauses_manual"], report["clauses_automatic"]
     subject = report.get("model") or f"the {report['recipe']} recipe in {report['folds']} folds"
     tables = [
-        f"{report['documents']:,} documents, {subject}. Figures are percentages.",
+        f"{report['documents']:,} documents, {subject}.",
+        _leading(report),
+        "The figures below are percentages.",
         _table(
             "Segmentation",
             ("precision", "recall", "F"),
@@ -43,9 +68,28 @@ def study_tables(report: Report) -> str:
     return "\n\n".join(tables)
 
 
+def prediction_tables(report: Report) -> str:
+    opening = (
+        f"{report['documents']:,} documents, of which {report['cut_alike']:,} are cut as the reference is. "
+        "Moves, pairs and times are counted on those; corrections and clauses on all."
+    )
+    rows = ((row["id"], *(row[name] for name in _BY_DOCUMENT)) for row in report["by_document"])
+    return "\n\n".join([opening, _leading(report), _table("By document", tuple(_BY_DOCUMENT.values()), rows)])
+
+
+def _leading(report: Report) -> str:
+    rows = [
+        (label, report[name], *(report["intervals"][name] or (None, None)))
+        for name, label in _LEADING.items()
+        if report[name] is not None
+    ]
+    title = "Corrections a document (cuts to add or remove, plus segments to move), and other figures"
+    return _table(title, ("value", "95% from", "to"), rows)
+
+
 def _table(title: str, headings: Sequence[str], rows: Iterable[Sequence[Any]]) -> str:
     lines = [
-        f"  {_METHODS.get(name, name):<22}" + "".join(f"{'-' if cell is None else cell:>11}" for cell in cells)
+        f"  {_METHODS.get(name, name):<22}" + "".join(f"{'-' if cell is None else cell:>12}" for cell in cells)
         for name, *cells in [("", *headings), *rows]
     ]
     return "\n".join([title, *lines])

@@ -110,7 +110,7 @@ def test_a_long_document_is_ordered_in_passages_that_an_edit_leaves_alone():
     text = "\n\n".join(document.text for document in records()[:8])
     annotation = load_model().annotate(text)
     before, after = (
-        {p[1:] for p in passages(a)} for a in (annotation, Annotation.from_cuts(text, annotation.cuts[1:]))
+        {(p.text, p.cuts) for p in passages(a)} for a in (annotation, Annotation.from_cuts(text, annotation.cuts[1:]))
     )
     assert len(before) > 1
     assert max(len(cuts) for _, cuts in before) < 100
