@@ -23,7 +23,11 @@ from inference.errors import InputError
 
 
 class ScoresSerializer(serializers.Serializer[Any]):
-    overall = serializers.FloatField(allow_null=True, help_text="The mean of the other two. All are percentages.")
+    corrections = serializers.FloatField(
+        allow_null=True,
+        help_text="Cuts to add or remove plus segments to move, for a mean document. Null if scored by release 0.1.0.",
+    )
+    overall = serializers.FloatField(allow_null=True, help_text="The mean of the next two. All three are percentages.")
     boundary_f = serializers.FloatField(allow_null=True)
     pair_accuracy = serializers.FloatField(allow_null=True)
 

@@ -1,4 +1,5 @@
-"""Promotion: a new version is scored beside the model in use, and takes over only if it is no worse."""
+"""Promotion: a new version is scored beside the model in use, and takes over only if it leaves no more
+corrections a document."""
 
 from collections.abc import Callable, Iterable
 from contextlib import suppress
@@ -14,7 +15,7 @@ from inference.errors import InputError
 if TYPE_CHECKING:
     from inference.learning.model import Model
 
-FIGURES = ("overall", "boundary_f", "pair_accuracy")
+FIGURES = ("corrections", "overall", "boundary_f", "pair_accuracy")
 EARLIER_VERSIONS_ON_THE_CURVE = 6
 # Ten finished documents hold out this many. A win on fewer is too likely to be luck to act on unasked.
 FEWEST_HELD_OUT = 3
@@ -36,8 +37,8 @@ class Evaluation(NamedTuple):
 
     @property
     def should_promote(self) -> bool:
-        ours, theirs = (scores["overall"] if scores else None for scores in (self.scores, self.incumbent_scores))
-        is_no_worse = ours is not None and theirs is not None and ours >= theirs
+        ours, theirs = (scores["corrections"] if scores else None for scores in (self.scores, self.incumbent_scores))
+        is_no_worse = ours is not None and theirs is not None and ours <= theirs
         return not self.incumbent_works or (is_no_worse and self.documents >= FEWEST_HELD_OUT)
 
 
@@ -77,7 +78,7 @@ def evaluate(
         return {name: figures[name] for name in FIGURES}
 
     ours = score(model, 0)
-    if ours["overall"] is None:
+    if ours["corrections"] is None:
         return Evaluation(incumbent, incumbent in others, 0, None, None, [], known)
     theirs = {version: score(each, done) for done, (version, each) in enumerate(others.items(), 1)}
     earlier = [_point(version, theirs[version]) for version in lineage if version in theirs]
@@ -127,8 +128,9 @@ def _verdict(version: TrainedModel, evaluation: Evaluation, undisturbed: bool) -
             "On the models page you can choose the new version, or let new versions take over again."
         )
     return (
-        f"On {evaluation.documents:,} held-out document{'s' * (evaluation.documents != 1)}, {version} scored "
-        f"{evaluation.scores['overall']:.2f} and {incumbent} {evaluation.incumbent_scores['overall']:.2f}. {outcome}"
+        f"On {evaluation.documents:,} held-out document{'s' * (evaluation.documents != 1)}, {version} left "
+        f"{evaluation.scores['corrections']:.2f} corrections a document, and {incumbent} "
+        f"{evaluation.incumbent_scores['corrections']:.2f}. {outcome}"
     )
 
 

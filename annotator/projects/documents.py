@@ -11,6 +11,7 @@ from annotator.core import access
 from annotator.core.errors import ConflictError
 from annotator.corpus import progress
 from annotator.corpus import search as text_search
+from annotator.learning import model_files
 from annotator.models import Annotation, Document, Edit, Kind, Project, Role, User
 from annotator.workflow import assignment, held_up
 from annotator.workflow.locking import project_lock
@@ -95,3 +96,4 @@ def delete_documents(*, project: Project, ids: Collection[int]) -> None:
         progress.lock(doomed)
         list(project.annotations.filter(document__in=ids).select_for_update().values_list("pk"))
         doomed.only("pk").delete()
+    model_files.forget_encodings()

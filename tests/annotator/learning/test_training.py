@@ -100,7 +100,7 @@ def test_versions_learn_take_over_and_never_train_on_what_they_are_scored_on(cas
     job = train()
     first = cast.project.active_model
     assert (first.number, first.documents, first.trial["documents"], first.took_over) == (1, 9, 3, True)
-    assert first.trial["scores"]["overall"] > first.trial["rival_scores"]["overall"]
+    assert first.trial["scores"]["corrections"] < first.trial["rival_scores"]["corrections"]
     assert "It is now in use" in job.message
     assert "nothing new to learn" in train().message
 
@@ -119,7 +119,7 @@ def test_a_worse_version_is_kept_but_does_not_take_over(cast, upload):
         agreed = load_model().annotate(document.text)
         annotate(document, cast.ann, agreed.cuts, agreed.edges)
     version, job = upload(diary_model())
-    assert version.trial["scores"]["overall"] < version.trial["rival_scores"]["overall"] == 100
+    assert version.trial["scores"]["corrections"] > version.trial["rival_scores"]["corrections"] == 0
     assert (version.took_over, cast.project.active_model) == (False, None)
     assert "the default model stays in use" in job.message
 

@@ -41,8 +41,8 @@ def test_one_tiny_document_trains_a_model_and_always_the_same_one(recipe):
 def test_adapting_learns_a_new_scheme_and_keeps_the_old():
     base, unseen = load_model(), blorps(range(20, 25))
     adapted = adapt(base, blorps(range(20)))
-    assert score_model(base, unseen)["overall"] < 50
-    assert score_model(adapted, unseen)["overall"] == 100
+    assert score_model(base, unseen)["corrections"] >= 2
+    assert score_model(adapted, unseen)["corrections"] == 0
     assert score_model(adapted, records()[:4])["overall"] > score_model(base, records()[:4])["overall"] - 3
     assert adapted.card["base"] == base.name != adapted.name
     assert set(adapted.card["texts"]) == {*base.card["texts"], *(text_fingerprint(d.text) for d in blorps(range(20)))}
