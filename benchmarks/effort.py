@@ -1,23 +1,30 @@
 """The edits and gestures that a simulated annotator needs to reach each document's first annotation.
 
 It knows the answer, makes no mistakes and takes no time to read: this is a simulation, not people's time.
+A second one only answers the review, and is judged by the share of the needed corrections that this makes.
 """
 
 import argparse
 import json
+import multiprocessing
 from collections.abc import Sequence
-from concurrent.futures import ProcessPoolExecutor
+from concurrent.futures import Executor, ProcessPoolExecutor
+from functools import cache, partial
 from pathlib import Path
 from statistics import fmean
 from typing import Any, NamedTuple
 
 from benchmarks.simulation.planning import plan
-from inference import Annotation, InputError, load_model, read_documents
+from benchmarks.simulation.reviewing import Reviewed, review, review_summary
+from inference import Annotation, Document, InputError, load_model, read_documents
 from inference.graph.draft import Draft
 from inference.graph.operations import apply
+from inference.learning.batch import usable_cores
 
 # Label Studio's actions: a drag for each segment, and three clicks for each edge.
 SEGMENT_COST, EDGE_COST = 1, 3
+
+_model = cache(load_model)
 
 
 class Effort(NamedTuple):
@@ -48,32 +55,49 @@ def summary(efforts: Sequence[Effort], label_studio: float) -> dict[str, Any]:
     }
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("corpus", nargs="+", type=Path)
-    parser.add_argument("--model", type=Path, help="default: the model that comes with the library")
-    arguments = parser.parse_args()
-    try:
-        model, documents = load_model(arguments.model), read_documents(arguments.corpus)
-    except (InputError, OSError) as error:
-        parser.error(str(error))
-    references = [document.labellings[0].annotation for document in documents if document.labellings]
-    if not references:
-        parser.error("no document has an annotation to reach")
-    proposals = [model.propose(reference.text).annotation for reference in references]
+def correcting(proposals: Sequence[Annotation], references: Sequence[Annotation], pool: Executor) -> dict[str, Any]:
     blanks = [Annotation.from_cuts(reference.text) for reference in references]
     label_studio = fmean(SEGMENT_COST * len(one.segments) + EDGE_COST * len(one.edges) for one in references)
-    with ProcessPoolExecutor() as pool:
-        assisted, blank = (list(pool.map(simulate, starts, references)) for starts in (proposals, blanks))
-    result = {
-        "note": "A simulated annotator who knows the answer; not people's time.",
-        "model": model.name,
-        "documents": len(references),
+    assisted, blank = (list(pool.map(simulate, starts, references)) for starts in (proposals, blanks))
+    return {
         "label_studio_actions_per_document": round(label_studio, 2),
         **summary(assisted, label_studio),
         "from_blank": summary(blank, label_studio),
     }
-    print(json.dumps(result, indent=2))
+
+
+def propose_and_review(model_path: Path | None, document: Document) -> tuple[Annotation, Reviewed]:
+    """In one process, so that the model reads the text once."""
+    model = _model(model_path)
+    start, candidates, *_ = model.propose(document.text, candidates=document.candidates)
+    return start, review(model, start, candidates, document.labellings[0].annotation)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("corpus", nargs="+", type=Path)
+    parser.add_argument("--model", type=Path, help="default: the model that comes with the library")
+    parser.add_argument("--review-only", action="store_true", help="leave out the annotator who corrects everything")
+    arguments = parser.parse_args()
+    try:
+        model, documents = _model(arguments.model), read_documents(arguments.corpus)
+    except (InputError, OSError) as error:
+        parser.error(str(error))
+    documents = [document for document in documents if document.labellings]
+    if not documents:
+        parser.error("no document has an annotation to reach")
+    # Times are not part of either simulation.
+    references = [document.labellings[0].annotation.with_times() for document in documents]
+    result: dict[str, Any] = {
+        "note": "A simulated annotator who knows the answer; not people's time.",
+        "model": model.name,
+        "documents": len(documents),
+    }
+    with ProcessPoolExecutor(usable_cores(), multiprocessing.get_context("spawn")) as pool:
+        proposals, reviews = zip(*pool.map(partial(propose_and_review, arguments.model), documents), strict=True)
+        if not arguments.review_only:
+            result |= correcting(proposals, references, pool)
+    print(json.dumps(result | {"review_only": review_summary(reviews)}, indent=2))
 
 
 if __name__ == "__main__":

@@ -1,53 +1,80 @@
-"""The questions that the editor's review asks: the model's doubts or, in an adjudication, the annotators' differences.
+"""The questions that the editor's review asks: a proposer's doubts or, in an adjudication, the annotators' differences.
 
-The browser fetches them apart from edits, so that no edit waits for a model.
+The browser fetches them apart from edits, so that no ordinary edit waits for a model.
 """
 
 from dataclasses import asdict
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from annotator.editor import rules
-from annotator.learning import proposals
+from annotator.learning import proposals, proposers
 from annotator.models import Annotation, Kind
 from annotator.workflow import adjudication, basis
 from inference.corpus import Layers
 from inference.errors import InputError
-from inference.graph.questions import Question
+from inference.graph.questions import Review
+
+if TYPE_CHECKING:
+    from inference.proposing.proposer import Proposer
+
+_OTHER_LANGUAGE = (
+    "This text does not look like English, the language that the model was trained on. "
+    "Its cuts and order are little more than guesses here, so check all of them."
+)
 
 
 def review_of(annotation: Annotation) -> dict[str, Any]:
-    """The open questions, heaviest first. `fault` says why the model could not be asked."""
-    questions: list[Question] = []
-    fault = ""
+    """The open questions, heaviest first, and what their reader should know about them."""
+    review, remarks = Review([]), {"fault": "", "notice": "", "caveat": ""}
     if annotation.status == Annotation.Status.DRAFT:
         try:
-            questions = adjudication.questions(annotation) if annotation.kind == Kind.GOLD else _doubts(annotation)
+            if annotation.kind == Kind.GOLD:
+                review = adjudication.questions(annotation)
+                remarks["notice"] = basis.notice(annotation)
+                remarks["caveat"] = "Nothing was asked where the annotators agree, and they can all be wrong."
+            elif proposer := _proposer(annotation):
+                review = _doubts(annotation, proposer)
+                remarks["notice"] = "" if proposer.knows_language(annotation.document.text) else _OTHER_LANGUAGE
+                remarks["caveat"] = _caveat(proposer)
         except InputError as error:
-            fault = str(error)
-    ranked = sorted(questions, key=lambda question: -question.weight)
-    return {
-        "version": annotation.version,
-        "questions": [asdict(question) for question in ranked],
-        "fault": fault,
-        "notice": basis.notice(annotation) if annotation.kind == Kind.GOLD else "",
-    }
+            remarks["fault"] = str(error)
+    ranked = sorted(review.questions, key=lambda question: -question.weight)
+    return {"version": annotation.version, "questions": list(map(asdict, ranked)), "more": review.more} | remarks
 
 
-def _doubts(annotation: Annotation) -> list[Question]:
-    from inference.graph import doubts
+def source_of(annotation: Annotation) -> str:
+    """What the editor calls the maker of the proposal; empty for work that has none. No model is loaded."""
+    if annotation.kind == Kind.PROPOSAL or not rules.is_assisted(annotation):
+        return ""
+    imported = proposers.imported_proposal(annotation)
+    if imported is None:
+        return "the model"
+    model_orders = imported.layers == Layers.SEGMENTS and annotation.layers != Layers.SEGMENTS
+    return proposers.source_name(imported) + " and the model" * model_orders
 
-    if not annotation.document.gets_proposals and not annotation.assisted:
-        return []
-    # Asked even of work that began blank, so that its author learns why it did.
-    model = proposals.model_for(annotation.project, annotation.document)
-    if not rules.is_assisted(annotation):
-        return []
-    draft, text = annotation.draft, annotation.document.text
-    questions = []
-    if annotation.layers != Layers.ORDER:
-        offsets = proposals.candidates_of(annotation.document)
-        probabilities = model.cut_probabilities(text, offsets)
-        questions += doubts.boundary_doubts(draft, dict(zip(offsets, probabilities.tolist(), strict=True)))
-    if annotation.layers != Layers.SEGMENTS:
-        questions += doubts.pair_doubts(draft, model.pair_probabilities(draft.annotation))
-    return questions
+
+def _proposer(annotation: Annotation) -> "Proposer | None":
+    if rules.is_assisted(annotation):
+        return proposers.proposer_for(annotation)
+    if annotation.document.gets_proposals:
+        # If the work began blank because the model is damaged, this tells its author so.
+        proposals.model_for(annotation.project, annotation.document)
+    return None
+
+
+def _doubts(annotation: Annotation, proposer: "Proposer") -> Review:
+    from inference.review.doubts import find_doubts
+
+    candidates = proposals.candidates_of(annotation.document)
+    return find_doubts(proposer, annotation.draft, candidates, Layers(annotation.layers))
+
+
+def _caveat(proposer: "Proposer") -> str:
+    """What a review that has ended cannot promise."""
+    from inference.proposing.imported import ImportedProposer
+
+    if not isinstance(proposer, ImportedProposer):
+        return "The review asks only where the model is unsure. The model also makes mistakes that it is sure of."
+    if proposer.second_opinion(Layers.SEGMENTS):
+        return f"The review asks only where the model disagrees with {proposer.name}. Both can be wrong alike."
+    return f"Nothing was compared: no model here can give a second opinion on the proposal of {proposer.name}."

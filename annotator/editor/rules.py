@@ -1,9 +1,10 @@
 """What an operation would make of an annotation, within what its author was asked to decide. Nothing is written."""
 
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
-from annotator.learning import proposals
+from annotator.learning import proposals, proposers
 from annotator.models import Annotation, Kind
 from inference.corpus import Layers
 from inference.errors import CycleError, InputError
@@ -13,7 +14,7 @@ from inference.graph.operations import Operation
 from inference.graph.order import Order, members
 
 # In a segments task, the other operations would state an order.
-_SEGMENT_OPERATIONS = ("split", "merge", "confirm", "release", "note", "propose")
+_SEGMENT_OPERATIONS = ("split", "merge", "confirm", "check", "release", "note", "propose")
 
 
 class CycleRefusal(InputError):
@@ -49,7 +50,8 @@ def next_draft(annotation: Annotation, operation: Operation) -> Draft:
         after = _propose_the_rest(annotation, before)
     else:
         try:
-            after = operations.apply(before, operation)
+            is_answer = operation.get("answer") is True
+            after = _answer(annotation, before, operation) if is_answer else operations.apply(before, operation)
         except CycleError as cycle:
             if operation["type"] == "group":
                 raise
@@ -89,11 +91,22 @@ def _only_in(order: Order, other: Order) -> dict[str, Any]:
     }
 
 
+def _answer(annotation: Annotation, draft: Draft, operation: Operation) -> Draft:
+    from inference.review.answers import give_answer
+
+    proposer = None
+    if is_assisted(annotation) and annotation.layers != Layers.SEGMENTS:
+        # The answer stands even if the model cannot draw its consequences.
+        with suppress(InputError):
+            proposer = proposers.proposer_for(annotation)
+    return give_answer(proposer, draft, operation)
+
+
 def _propose_the_rest(annotation: Annotation, draft: Draft) -> Draft:
     if not is_assisted(annotation):
         raise InputError("This annotation is made without the model's proposals.")
     document = annotation.document
-    proposal = proposals.model_for(annotation.project, document).propose(
+    proposal = proposers.proposer_for(annotation).propose(
         document.text,
         candidates=proposals.candidates_of(document),
         draft=draft,

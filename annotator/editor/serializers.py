@@ -58,6 +58,10 @@ class EditorPinsSerializer(serializers.Serializer[Any]):
     cuts = _integers("Boundaries that a person set or confirmed.")
     joins = _integers("Offsets where a person said that there is no boundary.")
     pairs = serializers.ListField(child=serializers.ListField(), help_text="[start, later start in the text, relation]")
+    placed = serializers.ListField(
+        child=serializers.IntegerField(), required=False, help_text="The segments that a person put in their place."
+    )
+    checked = serializers.IntegerField(required=False, help_text="The last character that a person has checked.")
 
 
 class EditorNoteSerializer(serializers.Serializer[Any]):
@@ -101,6 +105,9 @@ class ChoiceSerializer(serializers.Serializer[Any]):
     label = serializers.CharField()  # type: ignore[assignment]
     operation = serializers.DictField(help_text="Send it as an edit to give this answer.")
     current = serializers.BooleanField()
+    edges = _rows("Of a place: the edges that would lead to it and from it, as start offsets. Four a side at most.")
+    cuts = _integers("Which of the question's boundaries it cuts at.")
+    releases = serializers.ListField(child=serializers.CharField(), help_text="Each pin that it would drop, in words.")
 
 
 class QuestionSerializer(serializers.Serializer[Any]):
@@ -108,7 +115,8 @@ class QuestionSerializer(serializers.Serializer[Any]):
     choices = ChoiceSerializer(many=True)
     weight = serializers.FloatField()
     segments = _integers("The start offsets of the segments concerned.")
-    offset = serializers.IntegerField(allow_null=True, help_text="The boundary concerned.")
+    offset = serializers.IntegerField(allow_null=True, help_text="The first boundary concerned.")
+    boundaries = _integers("All the boundaries concerned: the two ends of a short clause are one question.")
 
 
 class ReviewSerializer(serializers.Serializer[Any]):
@@ -116,8 +124,11 @@ class ReviewSerializer(serializers.Serializer[Any]):
     questions = QuestionSerializer(many=True)
     fault = serializers.CharField(allow_blank=True, help_text="Why the model could not be asked.")
     notice = serializers.CharField(
-        allow_blank=True, help_text="In an adjudication: what was not compared, or has changed. Empty if nothing."
+        allow_blank=True,
+        help_text="That the text is not in the model's language; in an adjudication, what was not compared or changed.",
     )
+    more = serializers.BooleanField(help_text="Lighter questions wait for these to be answered.")
+    caveat = serializers.CharField(allow_blank=True, help_text="What the review cannot promise once it has ended.")
 
 
 class OrderingsSerializer(serializers.Serializer[Any]):

@@ -11,9 +11,9 @@ from annotator.models import Annotation, Document, Kind, Project, Role, User
 from annotator.workflow import basis, held_up, policy, transitions
 from annotator.workflow.locking import document_lock, project_lock
 from annotator.workflow.policy import Action
-from inference.agreement.adjudication import open_differences
 from inference.corpus import Layers
-from inference.graph.questions import Question
+from inference.graph.questions import Review
+from inference.review.adjudication import open_differences
 
 Status = Annotation.Status
 
@@ -60,7 +60,7 @@ def waiting(*, project: Project, user: User) -> QuerySet[Document]:
     return ready.exclude(Exists(taken))
 
 
-def questions(annotation: Annotation) -> list[Question]:
+def questions(annotation: Annotation) -> Review:
     """The differences that a gold annotation has still to settle, heaviest first."""
     work = {row.annotator.username: row.graph for row in basis.work_on(annotation.document, annotation.layers)}
     return open_differences(annotation.draft, work, Layers(annotation.layers))

@@ -1,23 +1,31 @@
-"""A question for the editor's review: a model's doubt, or a difference between annotators."""
+"""A question for the editor's review: a proposer's doubt, or a difference between annotators."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from inference.graph.operations import Operation
 
 
 @dataclass(frozen=True)
 class Choice:
-    """An answer. `key` is the lower-case letter or digit that gives it; `current` says that the draft has it so."""
+    """An answer. `key` is the lower-case letter or digit that gives it; `current` says that the draft has it so.
+
+    A place comes with the `edges` that would lead to it and from it, and a cutting with its `cuts`, all as offsets.
+    `releases` names each pin that the answer would drop.
+    """
 
     key: str
     label: str
     operation: Operation
     current: bool = False
+    edges: tuple[tuple[int, int], ...] = ()
+    cuts: tuple[int, ...] = ()
+    releases: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
 class Question:
-    """The editor highlights `segments` (start offsets) and the boundary at `offset`; the heaviest is asked first.
+    """It is about the place of `segments` (start offsets), or about `boundaries`, of which `offset` is the first.
 
     Questions are worked out afresh after every edit, so each answer must leave a pin that stops it being asked again.
     """
@@ -27,3 +35,11 @@ class Question:
     weight: float
     segments: tuple[int, ...] = ()
     offset: int | None = None
+    boundaries: tuple[int, ...] = ()
+
+
+class Review(NamedTuple):
+    """The heaviest open questions, heaviest first. With `more`, lighter ones wait for these to be answered."""
+
+    questions: list[Question]
+    more: bool = False

@@ -1,8 +1,10 @@
 from hypothesis import given, settings
 
 from benchmarks.effort import Effort, simulate
+from benchmarks.simulation.reviewing import Corrections, corrections, review, review_summary
 from inference.graph import edits
 from inference.graph.annotation import Annotation
+from tests.beliefs import Believer
 from tests.inference.graph.strategies import annotations, chain_of, words
 
 
@@ -25,3 +27,17 @@ def test_each_cut_is_a_click_and_a_run_of_joins_is_a_selection_and_a_key():
     whole = Annotation.from_cuts(words(5).text)
     assert simulate(whole, chain_of(5)) == Effort(True, 4, 4, 4)
     assert simulate(chain_of(5), whole) == Effort(True, 1, 1, 3)
+
+
+def test_corrections_are_the_wrong_cuts_and_then_the_fewest_moves():
+    reference = edits.move(chain_of(6), [4], edits.Placement.BEFORE, 0)
+    assert corrections(edits.merge(chain_of(6), 1), reference) == Corrections(cuts=1, moves=1)
+
+
+def test_the_reviewer_corrects_what_is_asked_about_and_nothing_else():
+    reference = edits.merge(edits.merge(edits.move(chain_of(8), [3], edits.Placement.BEFORE, 0), 7), 5)
+    believer = Believer(cuts={2: 0.6, 14: 0.6}, pairs={(earlier, 6): (0.55, 0.44, 0.01) for earlier in (0, 2, 4)})
+    reviewed = review(believer, chain_of(8), range(2, 15, 2), reference)
+    assert (reviewed.needed, reviewed.left) == (Corrections(2, 1), Corrections(1, 0))
+    summary = review_summary([reviewed])
+    assert (summary["percent_of_corrections_made"], summary["questions_per_correction"]) == (66.7, 1.5)

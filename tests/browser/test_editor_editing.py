@@ -143,9 +143,9 @@ def test_doubts_are_answered_by_key_and_proposals_work_around_the_pins(cast, edi
     believe(monkeypatch)
     editor = edit(begin(cast, assisted=True))
     page = editor.page
-    expect(page.locator(".boundary.doubtful, .edge.doubtful")).to_have_count(2)
+    expect(page.locator(".boundary.doubtful")).to_have_count(1)
     editor.press("r")
-    for left, prompt, key in [(2, "Does the time change here?", "n"), (1, "Does 2 start before or after 1?", "b")]:
+    for left, prompt, key in [(2, "Does the time change here?", "n"), (1, "belong?", "2")]:
         expect(page.locator("#review-card[aria-busy=false]")).to_contain_text(
             re.compile(f"{re.escape(prompt)}.*{left} left", re.S)
         )

@@ -54,7 +54,7 @@ def fill_site(scratch):
     importing.import_corpus(project=project, inputs=[scratch / "in.json"])
 
     gold = adjudication.start(document=project.documents.get(external_id=annotated[0]["id"]), user=manager)
-    while questions := adjudication.questions(gold):
+    while questions := adjudication.questions(gold).questions:
         answer = questions[0].choices[0].operation
         editing.apply_edit(annotation=gold, user=manager, key=str(gold.version), version=gold.version, operation=answer)
     lifecycle.submit(annotation=gold, version=gold.version)

@@ -62,8 +62,10 @@ def test_the_editor_opens_without_a_model_and_the_review_says_why(cast, get, mon
     assert get("api:editor-review", draft).json() == {
         "version": 0,
         "questions": [],
+        "more": False,
         "fault": "The model file is damaged.",
         "notice": "",
+        "caveat": "",
     }
 
 

@@ -11,59 +11,60 @@ from itertools import chain, islice
 import numpy as np
 from numpy.typing import NDArray
 
-from inference.agreement.differences import causes, describe_place, disputed_cuts, in_words, relations_over
+from inference.agreement.differences import causes, disputed_cuts, in_words, relations_over
 from inference.corpus import Layers
 from inference.graph.annotation import Annotation
 from inference.graph.draft import Draft
 from inference.graph.growth import grow
 from inference.graph.matrices import FORWARD, NULL, from_matrix, relation_codes, to_matrix
 from inference.graph.order import Order
-from inference.graph.questions import Choice, Question
+from inference.graph.questions import Choice, Question, Review
+from inference.review.boundaries import cutting_choice
+from inference.review.wording import listed, nearest, shown_edges
 
-# Each answer holds a whole graph, so a long document's lesser questions wait for the first ones to be answered.
+MAX_CUT_QUESTIONS = 30
 MAX_ORDER_QUESTIONS = 40
+# Each answer about order holds a whole graph, so the longer the document, the fewer are worked out at a time.
+SEGMENTS_AT_A_TIME = 2_000
 ANSWER_KEYS = "123456789"
 KEEP_KEY = "0"
 
 
-def open_differences(
-    draft: Draft, annotations: Mapping[str, Annotation], layers: Layers = Layers.BOTH
-) -> list[Question]:
+def open_differences(draft: Draft, annotations: Mapping[str, Annotation], layers: Layers = Layers.BOTH) -> Review:
     """`annotations` are by annotator. Cuts come first, since a cut changes more pairs than a segment's place can."""
     if not annotations:
-        return []
-    questions: list[Question] = []
+        return Review([])
+    cuts, placements = [], []
+    most = min(max(SEGMENTS_AT_A_TIME // max(len(draft.annotation.segments), 1), 1), MAX_ORDER_QUESTIONS)
     if layers != Layers.ORDER:
-        questions += _cut_questions(draft, annotations)
-    if layers != Layers.SEGMENTS:
-        questions += islice(_OrderDispute(draft, annotations).questions(), MAX_ORDER_QUESTIONS)
-    return sorted(questions, key=lambda question: -question.weight)
+        cuts = list(islice(_cut_questions(draft, annotations), MAX_CUT_QUESTIONS + 1))
+    if layers != Layers.SEGMENTS and len(cuts) <= MAX_CUT_QUESTIONS:
+        placements = list(islice(_OrderDispute(draft, annotations).questions(), most + 1))
+    more = len(cuts) > MAX_CUT_QUESTIONS or len(placements) > most
+    return Review(cuts[:MAX_CUT_QUESTIONS] + placements[:most], more)
 
 
 def _cut_questions(draft: Draft, annotations: Mapping[str, Annotation]) -> Iterator[Question]:
-    current, cuts = draft.annotation, {name: set(annotation.cuts) for name, annotation in annotations.items()}
+    """Heaviest first."""
+    cuts = {name: set(annotation.cuts) for name, annotation in annotations.items()}
     codes = {name: relation_codes(annotation.order) for name, annotation in annotations.items()}
-    for offset in disputed_cuts(list(annotations.values())):
-        if offset in draft.pins.cuts or offset in draft.pins.joins:
-            continue
-        index = current.index_at(offset)
-        is_cut = current.segments[index].start == offset
+
+    def weight(offset: int) -> int:
+        """A cut makes a pair with every segment, and matters more the further apart it lets its two sides go."""
+        sides = ((codes[name], annotations[name].index_at(offset)) for name in annotations if offset in cuts[name])
+        apart = max(int((table[second] != table[second - 1]).sum()) for table, second in sides)
+        return len(draft.annotation.segments) + apart
+
+    settled = draft.pins.cuts | draft.pins.joins
+    weights = {offset: weight(offset) for offset in disputed_cuts(list(annotations.values())) if offset not in settled}
+    for offset in sorted(weights, key=lambda offset: -weights[offset]):
         cutters = [name for name in annotations if offset in cuts[name]]
         others = [name for name in annotations if name not in cutters]
-        cut = {"type": "confirm" if is_cut else "split", "offset": offset}
-        join = {"type": "merge" if is_cut else "confirm", "offset": offset}
-        # A cut makes a pair with every segment, and matters more the further apart it lets its two sides go.
-        sides = ((codes[name], annotations[name].index_at(offset)) for name in cutters)
-        apart = max(int((table[second] != table[second - 1]).sum()) for table, second in sides)
-        yield Question(
-            prompt="Does a new segment start here?",
-            choices=(
-                Choice(ANSWER_KEYS[0], f"Cut, as {in_words(cutters)} did", cut, current=is_cut),
-                Choice(ANSWER_KEYS[1], f"No cut, as {in_words(others)} had it", join, current=not is_cut),
-            ),
-            weight=len(current.segments) + apart,
-            offset=offset,
+        choices = (
+            cutting_choice(draft, ANSWER_KEYS[0], f"Cut, as {in_words(cutters)} did", {offset: True}),
+            cutting_choice(draft, ANSWER_KEYS[1], f"No cut, as {in_words(others)} had it", {offset: False}),
         )
+        yield Question("Does a new segment start here?", choices, weights[offset], offset=offset, boundaries=(offset,))
 
 
 class _OrderDispute:
@@ -117,7 +118,7 @@ class _OrderDispute:
             choices.append(self._choice(KEEP_KEY, "Leave it", self.current.order, segment, partners))
         affected = "1 pair" if len(partners) == 1 else f"{len(partners)} pairs"
         return Question(
-            prompt=f"Where does segment {segment + 1} go? It affects {affected}.",
+            prompt=f"Where does {segment + 1} belong? It affects {affected}.",
             choices=tuple(choices),
             weight=len(partners),
             segments=(self.starts[segment],),
@@ -131,7 +132,14 @@ class _OrderDispute:
             "others": [self.starts[other] for other in partners],
             "edges": [[self.starts[earlier], self.starts[later]] for earlier, later in result.edges],
         }
-        return Choice(key, f"{source}: {describe_place(result, segment)}", operation, order == self.current.order)
+        after = nearest((earlier for earlier, later in result.edges if later == segment), segment)
+        before = nearest((later for earlier, later in result.edges if earlier == segment), segment)
+        sides = (
+            f"{side} {listed(result, others)}" for side, others in (("after", after), ("before", before)) if others
+        )
+        label = f"{source}: {', '.join(sides) or 'unordered'}"
+        edges = shown_edges(result, after, segment, segment, before)
+        return Choice(key, label, operation, order == self.current.order, edges)
 
 
 def _pinned(draft: Draft) -> NDArray[np.bool_]:

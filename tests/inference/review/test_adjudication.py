@@ -1,18 +1,24 @@
+from itertools import pairwise
+
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from inference.agreement.adjudication import open_differences
 from inference.agreement.differences import common_ground
 from inference.corpus import Layers
 from inference.graph import edits
 from inference.graph.annotation import Annotation
 from inference.graph.draft import Draft
 from inference.graph.operations import apply
+from inference.review import adjudication
 from tests.inference.graph.strategies import annotations, chain_of, close, graphs, words
 
 teams = st.lists(annotations(3), min_size=2, max_size=3).map(
     lambda work: dict(zip(["ann", "bob", "cy"], work, strict=False))
 )
+
+
+def open_differences(*arguments):
+    return adjudication.open_differences(*arguments).questions
 
 
 def start(team):
@@ -64,7 +70,8 @@ def test_any_answers_in_any_order_apply_keep_earlier_ones_and_come_to_an_end(tea
         answered = apply(draft, choice.operation)
         assert choice.current == (answered.annotation == draft.annotation)
         assert answered.pins - draft.pins
-        assert not draft.pins - answered.pins
+        assert len(choice.releases) == len((draft.pins - answered.pins).pairs)
+        assert not choice.releases or choice.operation["type"] == "merge"
         draft = answered
     assert agreed <= by_start(draft.annotation)
 
@@ -83,10 +90,11 @@ def test_one_flashback_is_one_question_however_many_pairs_it_changes():
     (question,) = open_differences(start(team), team)
     assert (question.segments, question.weight) == ((8,), 4)
     assert [(choice.key, choice.label) for choice in question.choices] == [
-        ("1", "As ann: after 4, before 6"),
-        ("2", "As bob: before 1"),
-        ("0", "Leave it: before 6"),
+        ("1", "As ann: after 4 “d”, before 6 “f”"),
+        ("2", "As bob: before 1 “a”"),
+        ("0", "Leave it: before 6 “f”"),
     ]
+    assert [choice.edges for choice in question.choices] == [((6, 8), (8, 10)), ((8, 0),), ((8, 10),)]
 
 
 def test_cuts_come_first_and_then_segments_by_the_pairs_that_they_affect():
@@ -121,3 +129,20 @@ def test_each_stage_of_the_two_stage_protocol_asks_about_its_own_layer():
     team = {"ann": chain_of(3), "bob": Annotation.from_cuts("a b c", [2], [(1, 0)])}
     assert [question.offset for question in open_differences(start(team), team, Layers.SEGMENTS)] == [4]
     assert [question.offset for question in open_differences(start(team), team, Layers.ORDER)] == [None]
+
+
+def test_a_long_document_gets_its_heaviest_differences_a_few_at_a_time():
+    text, cuts = "a " * 500, range(0, 1000, 2)
+    story = [index for index in range(500) if index % 5]
+    background = [(index, story[0]) for index in range(0, 500, 5)]
+    team = {
+        "ann": Annotation.from_cuts(text, cuts, pairwise(range(500))),
+        "bob": Annotation.from_cuts(text, cuts, [*pairwise(story), *background]),
+    }
+    questions, more = adjudication.open_differences(start(team), team)
+    assert ([question.segments for question in questions], more) == ([(990,), (980,), (970,), (960,)], True)
+    assert max(len(choice.label) for question in questions for choice in question.choices) < 80
+
+    team["bob"] = Annotation.from_cuts(text)
+    questions, more = adjudication.open_differences(start(team), team)
+    assert (len(questions), more) == (30, True)

@@ -1,0 +1,45 @@
+"""Who proposes for a piece of work: the proposal that came with its document, or else the project's model."""
+
+from typing import TYPE_CHECKING
+
+from annotator.learning import proposals
+from annotator.models import Annotation, Kind
+from inference.corpus import Layers
+from inference.errors import InputError
+
+if TYPE_CHECKING:
+    from inference.proposing.proposer import Proposer
+
+
+def proposer_for(work: Annotation) -> "Proposer":
+    """Raises `InputError` if the work depends on a model that cannot be used."""
+    from inference.proposing.imported import ImportedProposer
+
+    row = imported_proposal(work)
+    if row is None:
+        return proposals.model_for(work.project, work.document)
+    given, name = row.graph, source_name(row)
+    try:
+        model = proposals.model_for(work.project, work.document)
+    except InputError:
+        return ImportedProposer(given, name)
+    if name == model.name:
+        # `tdag predict` made it, and the model's own probabilities say more than its result does.
+        return model
+    # A model has no opinion worth asking about on a language that it does not know.
+    return ImportedProposer(given, name, model if model.knows_language(given.text) or not given.edges else None)
+
+
+def imported_proposal(work: Annotation) -> Annotation | None:
+    """The one that the work began from. One that was imported later must not replace what a person has read."""
+    rows = work.document.annotations.filter(kind=Kind.PROPOSAL).select_related("annotator").order_by("-pk")
+    for row in rows:
+        # The model's name stands on work that began from its order for someone else's segments.
+        gave_segments = row.layers == Layers.SEGMENTS and row.created <= work.created
+        if not work.model_name or work.model_name == source_name(row) or gave_segments:
+            return row
+    return None
+
+
+def source_name(proposal: Annotation) -> str:
+    return proposal.model_name or proposal.annotator.username
