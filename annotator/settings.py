@@ -71,6 +71,10 @@ USE_I18N = False
 TASKS = {"default": {"BACKEND": "django_tasks_db.DatabaseBackend"}}
 DATA_UPLOAD_MAX_MEMORY_SIZE = 16 * 1024**2  # The longest document, pasted and percent-encoded, is 6 MB.
 FILE_UPLOAD_MAX_MEMORY_SIZE = 32 * 1024**2
+FILE_UPLOAD_HANDLERS = [
+    "django.core.files.uploadhandler.MemoryFileUploadHandler",
+    "annotator.transfer.spooling.SpoolingUploadHandler",
+]
 DATA_UPLOAD_MAX_NUMBER_FILES = 10_000
 
 # The address

@@ -10,10 +10,10 @@ from typing import Any
 from tqdm import tqdm
 
 from annotator.management.base import Command
+from annotator.management.reading import add_reading_arguments, reading_options
 from inference.corpus import Document
 from inference.errors import InputError
 from inference.formats import read_documents
-from inference.formats.recognition import READ_FORMATS
 from inference.learning.model import Model, load_model
 from inference.learning.scorer import Progress
 
@@ -25,16 +25,12 @@ class CorpusCommand(Command):
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("paths", metavar="PATH", nargs="+", type=Path, help="files, folders or zips")
-        parser.add_argument("--format", choices=list(READ_FORMATS), help="default: by extension and content")
-        parser.add_argument("--encoding", help="default: UTF-8, UTF-16 or Windows-1252, whichever fits")
-        parser.add_argument("--text-column", metavar="NAME", help="of a table or JSON record; default: text")
-        parser.add_argument("--id-column", metavar="NAME", help="default: id, or else the file's name and a number")
+        add_reading_arguments(parser)
 
     @contextmanager
     def working_on(self, options: dict[str, Any]) -> Iterator[tuple[list[Document], Progress]]:
         """The documents and a progress bar. A fault found in the documents meanwhile names their files."""
-        chosen = {name: options[name] for name in ("format", "encoding", "text_column", "id_column")}
-        documents = read_documents(options["paths"], **chosen)
+        documents = read_documents(options["paths"], **reading_options(options))
         try:
             with self._progress_bar() as progress:
                 yield documents, progress

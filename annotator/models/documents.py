@@ -35,6 +35,8 @@ class Document(models.Model):
     # Copied from `meta` by corpus.metadata, and blank where the project names no column. The date is ISO 8601.
     date = models.CharField(max_length=19, blank=True)
     patient = models.CharField(max_length=MAX_PATIENT_CHARACTERS, blank=True)
+    # Of the text without its spacing, so that an import can tell that the project has it already.
+    wording_hash = models.BigIntegerField(null=True, blank=True, editable=False)
     candidates = models.JSONField(null=True, blank=True)
     meta = models.JSONField(default=dict, blank=True)
     text = models.TextField()
@@ -42,6 +44,7 @@ class Document(models.Model):
     class Meta:
         constraints = [models.UniqueConstraint(fields=["project", "external_id"], name="one_id_per_project")]
         indexes = [
+            models.Index(fields=["project", "wording_hash"], name="known_texts"),
             models.Index(
                 fields=["project", "id", *COUNTERS, "double_draw", "uncertainty"],
                 name="progress_without_text",

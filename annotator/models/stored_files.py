@@ -28,7 +28,8 @@ class StoredFiles(models.Model):
         db_table = "annotator_parcel"
 
     def __str__(self) -> str:
-        first, *others = [file["name"] for file in self.files] or ["nothing"]
+        """The names of its files. A folder counts as one."""
+        first, *others = dict.fromkeys(file["name"].partition("/")[0] for file in self.files) or ["nothing"]
         return f"{first} and {len(others):,} more" if others else str(first)
 
     @property

@@ -3,7 +3,7 @@
 import tempfile
 from collections import defaultdict
 from collections.abc import Callable, Iterator
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field, replace
 from typing import IO, Any
 
 from django.db.models import Count, Exists, OuterRef, Q, QuerySet, TextChoices
@@ -17,6 +17,7 @@ from annotator.models.annotations import INTERRUPTED
 from annotator.transfer import stored_files
 from inference import corpus
 from inference.formats.plumbing.archives import file_name
+from inference.formats.splitting import Split, write_parts
 from inference.formats.writing import write_corpus, write_format
 
 _BATCH = 200
@@ -33,6 +34,7 @@ class Work(TextChoices):
 
 
 _SUBMITTED = Q(status=Annotation.Status.SUBMITTED)
+_CUT_ONLY = Q(layers=corpus.Layers.SEGMENTS)
 # Every annotation is of one of these kinds. Each has the narrowest choice that includes it, if any does.
 _KINDS = {
     "gold annotation": (Q(kind=Kind.GOLD) & _SUBMITTED, Work.GOLD),
@@ -52,23 +54,30 @@ class Choice:
     format: str = "json"
     work: str = Work.ALL
     closure: bool = False
+    # The shares of train, dev and test, such as 80/10/10; or blank for one file.
+    split: str = ""
 
 
 @dataclass(frozen=True)
 class Contents:
-    """What an export holds, and what it does not."""
+    """What an export holds, and what it does not. `parts` has the number of documents in each, if it is split."""
 
     documents: int
     annotations: int
     left_out: list[str]
+    parts: dict[str, int] = field(default_factory=dict)
 
     def __str__(self) -> str:
         held = f"{_counted(self.documents, 'document')} and {_counted(self.annotations, 'annotation')}."
-        return f"{held} Left out: {', '.join(self.left_out) or 'nothing'}."
+        parts = ", ".join(f"{count:,} in {name}" for name, count in self.parts.items())
+        return f"{held}{parts and f' Documents: {parts}.'} Left out: {', '.join(self.left_out) or 'nothing'}."
 
 
 def contents(*, project: Project, choice: Choice) -> Contents:
-    return contents_of_each(project=project, choices=[choice])[0]
+    [held] = contents_of_each(project=project, choices=[choice])
+    return (
+        replace(held, parts={name: len(ids) for name, ids in _parts(project, choice).items()}) if choice.split else held
+    )
 
 
 def contents_of_each(*, project: Project, choices: list[Choice]) -> list[Contents]:
@@ -76,19 +85,22 @@ def contents_of_each(*, project: Project, choices: list[Choice]) -> list[Content
     by_work = {f"with_{work}": Count("pk", filter=test) for work, test in _BY_COUNTERS.items()}
     with_work = project.documents.aggregate(total=Count("pk"), **by_work)
     total = with_work["total"]
-    by_kind = {f"n{number}": Count("pk", filter=test) for number, (test, _) in enumerate(_KINDS.values())}
-    counts = dict(zip(_KINDS, project.annotations.aggregate(**by_kind).values(), strict=True))
+    counts, cut_only = _count_kinds(project.annotations.all()), _count_kinds(project.annotations.filter(_CUT_ONLY))
+    annotated: dict[tuple[str, bool], int] = {(work, False): with_work[f"with_{work}"] for work in _BY_COUNTERS}
     each = []
     for choice in choices:
         included = _included(choice.work)
         left_out = [_counted(count, kind) for kind, count in counts.items() if count and kind not in included]
-        if choice.work in _BY_COUNTERS:
-            documents = with_work[f"with_{choice.work}"]
-        else:
-            documents = total if _has_bare_documents(choice) else _documents(project, choice).count()
+        unordered = sum(cut_only[kind] for kind in included) if write_format(choice.format).needs_order else 0
+        if unordered:
+            left_out.append(f"{_counted(unordered, 'annotation')} of segments alone")
+        key = (choice.work, bool(unordered))
+        if not (_has_bare_documents(choice) or key in annotated):
+            annotated[key] = _documents(project, choice).count()
+        documents = total if _has_bare_documents(choice) else annotated[key]
         if documents < total:
             left_out.append(f"{_counted(total - documents, 'document')} with no such annotation")
-        each.append(Contents(documents, sum(counts[kind] for kind in included), left_out))
+        each.append(Contents(documents, sum(counts[kind] for kind in included) - unordered, left_out))
     return each
 
 
@@ -102,19 +114,34 @@ def is_large(*, project: Project, choice: Choice) -> bool:
 
 
 def name_of(*, project: Project, choice: Choice) -> str:
-    return file_name(project.name) + write_format(choice.format).suffix
+    suffix = write_format(choice.format).suffix
+    return file_name(project.name) + (f"{suffix.removesuffix('.zip')}.split.zip" if choice.split else suffix)
+
+
+def media_type(choice: Choice) -> str:
+    return "application/zip" if choice.split else write_format(choice.format).media_type
 
 
 def export_corpus(*, project: Project, choice: Choice, progress: Callable[[int], None] = lambda _: None) -> IO[bytes]:
     """The whole export, so that a fault midway is an error and not a short file. It vanishes when closed."""
-    stream = tempfile.TemporaryFile()  # noqa: SIM115
-    try:
-        write_corpus(_values(project, choice, progress), stream, format=choice.format, closure=choice.closure)
-    except BaseException:
-        stream.close()
-        raise
-    stream.seek(0)
-    return stream
+    done = 0
+
+    def advance(documents: int) -> None:
+        nonlocal done
+        progress(done := done + documents)
+
+    def written(ids: list[int]) -> IO[bytes]:
+        documents = _values(ids, choice, advance)
+        return _spooled(lambda stream: write_corpus(documents, stream, format=choice.format, closure=choice.closure))
+
+    def parts() -> Iterator[tuple[str, IO[bytes]]]:
+        for name, ids in _parts(project, choice).items():
+            with written(ids) as part:
+                yield name, part
+
+    if choice.split:
+        return _spooled(lambda stream: write_parts(parts(), stream, write_format(choice.format).suffix))
+    return written(list(_documents(project, choice).order_by("pk").values_list("pk", flat=True)))
 
 
 def start(*, project: Project, user: User, choice: Choice) -> Job:
@@ -125,7 +152,7 @@ def start(*, project: Project, user: User, choice: Choice) -> Job:
 def export_job(job: Job, **chosen: Any) -> dict[str, Any]:
     project, choice = job.project, Choice(**chosen)
     held, name = contents(project=project, choice=choice), name_of(project=project, choice=choice)
-    jobs.report(job, done=0, total=held.documents)
+    jobs.report(job, done=0, total=held.documents, message="Writing the documents")
     download = StoredFiles(purpose=StoredFiles.Purpose.DOWNLOAD, project=project)
     with export_corpus(project=project, choice=choice, progress=lambda done: jobs.report(job, done=done)) as stream:
         stored_files.store(download, [(name, stream)])
@@ -137,36 +164,59 @@ def export_job(job: Job, **chosen: Any) -> dict[str, Any]:
     }
 
 
-def _values(project: Project, choice: Choice, progress: Callable[[int], None]) -> Iterator[corpus.Document]:
-    """In short reads, so that memory stays flat and no transaction stays open."""
-    documents = (
-        _documents(project, choice).only("external_id", "text", "meta", "date", "patient", "candidates").order_by("pk")
-    )
-    annotations = _annotations(choice.work).prefetch_related("annotator").defer("created", "updated", "submitted_at")
-    last = done = 0
-    while batch := {document.pk: document for document in documents.filter(pk__gt=last)[:_BATCH]}:
+def _spooled(write: Callable[[IO[bytes]], None]) -> IO[bytes]:
+    stream = tempfile.TemporaryFile()  # noqa: SIM115
+    try:
+        write(stream)
+    except BaseException:
+        stream.close()
+        raise
+    stream.seek(0)
+    return stream
+
+
+def _parts(project: Project, choice: Choice) -> dict[str, list[int]]:
+    """The documents of each part that has a share."""
+    split = Split.parse(choice.split)
+    parts: dict[str, list[int]] = {name: [] for name, share in split._asdict().items() if share}
+    for pk, patient, hash in _documents(project, choice).order_by("pk").values_list("pk", "patient", "wording_hash"):
+        parts[split.part_of(patient, hash)].append(pk)
+    return parts
+
+
+def _values(ids: list[int], choice: Choice, progress: Callable[[int], None]) -> Iterator[corpus.Document]:
+    """In short reads, so that memory stays flat and no transaction stays open. `progress` is told of each batch."""
+    documents = Document.objects.only("external_id", "text", "meta", "date", "patient", "candidates").order_by("pk")
+    annotations = _annotations(choice).prefetch_related("annotator").defer("created", "updated", "submitted_at")
+    for start in range(0, len(ids), _BATCH):
+        batch = {document.pk: document for document in documents.filter(pk__in=ids[start : start + _BATCH])}
         labellings = defaultdict(list)
         for annotation in annotations.filter(document__in=list(batch)).order_by("pk"):
             annotation.document = batch[annotation.document_id]
             labellings[annotation.document_id].append(annotation.to_labelling())
         yield from (document.to_value(labellings[pk]) for pk, document in batch.items())
-        last, done = max(batch), done + len(batch)
-        progress(done)
+        progress(len(batch))
 
 
 def _documents(project: Project, choice: Choice) -> QuerySet[Document]:
     documents = Document.objects.filter(project=project)
     if _has_bare_documents(choice):
         return documents
-    return documents.filter(Exists(_annotations(choice.work).filter(document=OuterRef("pk"))))
+    return documents.filter(Exists(_annotations(choice).filter(document=OuterRef("pk"))))
 
 
 def _has_bare_documents(choice: Choice) -> bool:
     return choice.work == Work.ALL and write_format(choice.format).lossless
 
 
-def _annotations(work: str) -> QuerySet[Annotation]:
-    return Annotation.objects.filter(Q(*(_KINDS[kind][0] for kind in _included(work)), _connector=Q.OR))
+def _annotations(choice: Choice) -> QuerySet[Annotation]:
+    chosen = Annotation.objects.filter(Q(*(_KINDS[kind][0] for kind in _included(choice.work)), _connector=Q.OR))
+    return chosen.exclude(_CUT_ONLY) if write_format(choice.format).needs_order else chosen
+
+
+def _count_kinds(annotations: QuerySet[Annotation]) -> dict[str, int]:
+    by_kind = {f"n{number}": Count("pk", filter=test) for number, (test, _) in enumerate(_KINDS.values())}
+    return dict(zip(_KINDS, annotations.aggregate(**by_kind).values(), strict=True))
 
 
 def _included(work: str) -> list[str]:

@@ -1,46 +1,51 @@
 """What an import would add to a project, worked out without writing anything."""
 
-from collections import Counter
-from collections.abc import Iterable, Iterator
-from dataclasses import asdict, dataclass, field, replace
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
+from functools import partial
 from itertools import islice
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
+from django.db.models import TextChoices
 from django.template.defaultfilters import pluralize
 
-from annotator.models import Annotation, Kind, Project
+from annotator.learning import proposals
+from annotator.models import Kind, Project
+from annotator.transfer.known_documents import KnownDocument, KnownDocuments, Slot
+from inference import limits
 from inference.corpus import Document, Labelling, Status
+from inference.formats.plumbing.events import PROJECTED
 from inference.formats.plumbing.report import Diagnostic, ImportReport, ReadOptions
-from inference.formats.plumbing.sources import Source
-from inference.formats.plumbing.text_variants import difference, retyped
+from inference.formats.plumbing.sources import Folder, Source
+from inference.formats.plumbing.text_variants import difference, retyped, wording_hash
 from inference.formats.reading import read_all
+from inference.graph.draft import Draft
 
 _BATCH = 500
-# How much of each list a report holds. It counts the rest.
-_LISTED_FILES, _LISTED_DOCUMENTS, _LISTED_DIAGNOSTICS = 20, 8, 1_000
+Inputs = Iterable[Path | Source | Folder]
 
 
-class Slot(NamedTuple):
-    """A document has at most one annotation in each. Gold is one slot whoever made it."""
+class RepeatedTexts(TextChoices):
+    """What to do with a text that the project has under another id. Unless told, see `_twin`."""
 
-    kind: str
-    layers: str
-    annotator: str
-
-    @classmethod
-    def of(cls, kind: str, layers: str, annotator: str) -> "Slot":
-        return cls(kind, layers, "" if kind == Kind.GOLD else annotator)
+    MERGE = "merge", "Treat as the same document"
+    KEEP = "keep", "Add as another document"
 
 
 @dataclass
 class Plan:
     import_report: ImportReport
     documents: list[Document] = field(default_factory=list)
+    # The `wording_hash` of each of those, by id.
+    hashes: dict[str, int] = field(default_factory=dict)
     # Each with the id of its document, which may be one that the project has already.
     labellings: list[tuple[str, Labelling]] = field(default_factory=list)
-    known_documents: int = 0
+    # From the id that a document was read with, to its id in the project.
+    known_as: dict[str, str] = field(default_factory=dict)
+    added_as: dict[str, str] = field(default_factory=dict)
     known_labellings: int = 0
+    repeated_texts: int = 0
 
     @property
     def additions(self) -> str:
@@ -48,103 +53,119 @@ class Plan:
 
     @property
     def known(self) -> str:
-        return _amounts(self.known_documents, self.known_labellings)
-
-    def encodings(self) -> Counter[str]:
-        return Counter(file.encoding for file in self.import_report.files if file.encoding)
-
-    def report(self) -> dict[str, Any]:
-        """As JSON, for pages, jobs and the API."""
-        import_report = self.import_report
-        return {
-            "additions": self.additions,
-            "known": self.known,
-            "documents": len(self.documents),
-            "annotations": len(self.labellings),
-            "known_documents": self.known_documents,
-            "known_annotations": self.known_labellings,
-            "annotators": sorted({labelling.annotator for _, labelling in self.labellings})[:_LISTED_DIAGNOSTICS],
-            "encodings": dict(self.encodings()),
-            "file_count": len(import_report.files),
-            "files": [asdict(file) for file in import_report.files[:_LISTED_FILES]],
-            "samples": [_sample(document) for document in islice(import_report.documents.values(), _LISTED_DOCUMENTS)],
-            "fault_count": len(import_report.faults),
-            "faults": [fault._asdict() for fault in import_report.faults[:_LISTED_DIAGNOSTICS]],
-            "warnings": [warning._asdict() for warning in import_report.grouped_warnings()[:_LISTED_DIAGNOSTICS]],
-        }
+        return _amounts(len(self.known_as), self.known_labellings)
 
 
-def make_plan(*, project: Project, inputs: Iterable[Path | Source], options: ReadOptions) -> Plan:
+def make_plan(*, project: Project, inputs: Inputs, options: ReadOptions, repeated_texts: str = "") -> Plan:
     """`project` may be unsaved. Marked text becomes a proposal, for annotators to begin from."""
-    import_report = read_all(inputs, replace(options, marked_status=Status.PROPOSAL))
-    plan = Plan(import_report)
-    documents = iter(import_report.documents.values())
+    options = replace(options, marked_status=Status.PROPOSAL, proposer=partial(proposals.model_for, project))
+    plan = Plan(read_all(inputs, options))
+    planner, slots = _Planner(plan, repeated_texts), dict[str, dict[Slot, Any]]()
+    documents = iter(plan.import_report.documents.values())
     while batch := list(islice(documents, _BATCH)):
-        for document, stored, slots in _with_stored(project, batch):
-            place = import_report.places[document.id]
-            if stored is None:
-                plan.documents.append(document)
-            elif differing := difference(stored.text, document.text):
-                fault = f"the project has another text with the id “{document.id}”; {differing}"
-                import_report.faults.append(Diagnostic(place, fault))
-                continue
-            else:
-                plan.known_documents += 1
-                if stored.text != document.text:
-                    import_report.warn(place, "the project has this text with other spacing or quotes, which are kept")
-                    document = retyped(document, stored.text)
-                if document.meta and document.meta != stored.meta:
-                    import_report.warn(place, "the project has this document with other meta, which is kept")
-            for labelling in document.labellings:
-                if fault := _plan_labelling(plan, document.id, labelling, slots):
-                    import_report.faults.append(Diagnostic(place, fault))
+        hashes = {document.id: wording_hash(document.text) for document in batch}
+        stored = KnownDocuments(project, hashes, slots if any(document.labellings for document in batch) else None)
+        for document in batch:
+            planner.place(document, hashes[document.id], stored)
     return plan
 
 
-def _with_stored(project: Project, batch: list[Document]) -> Iterator[tuple[Document, Any, dict[Slot, Any]]]:
-    """Each document with the project's own of that id, and the snapshots that fill that one's slots."""
-    stored: dict[str, Any] = {}
-    slots: dict[int, dict[Slot, Any]] = {}
-    if project.pk:
-        rows = project.documents.filter(external_id__in=[document.id for document in batch])
-        stored = {row.external_id: row for row in rows.values_list("pk", "external_id", "text", "meta", named=True)}
-    annotated = [stored[document.id].pk for document in batch if document.labellings and document.id in stored]
-    annotations = Annotation.objects.filter(document__in=annotated)
-    for pk, *slot, snapshot in annotations.values_list("document", "kind", "layers", "annotator__username", "snapshot"):
-        slots.setdefault(pk, {})[Slot.of(*slot)] = snapshot
-    for document in batch:
-        row = stored.get(document.id)
-        yield document, row, slots.get(row.pk, {}) if row else {}
+class _Planner:
+    def __init__(self, plan: Plan, repeated_texts: str) -> None:
+        self._plan, self._report, self._repeated_texts = plan, plan.import_report, repeated_texts
+        self._added: dict[int, KnownDocument] = {}
+
+    def place(self, document: Document, hash: int, stored: KnownDocuments) -> None:
+        """Plan a document as one that the project has, or as a new one; or note why it can be neither."""
+        report, place, identifier = self._report, self._report.places[document.id], document.id
+        known = stored.by_id.get(identifier)
+        if known and identifier in report.serial_ids and difference(known.text, document.text):
+            # Every file has a first row. The text gives the rest of the id, so that a second import finds it again.
+            identifier = f"{identifier[: limits.MAX_ID_CHARACTERS - 9]}-{hash % 2**32:08x}"
+            known = stored.by_id.get(identifier)
+        differing = difference(known.text, document.text) if known else ""
+        if differing or not known:
+            known = self._twin(document, hash, stored.by_hash[hash])
+        if known:
+            document = self._as_known(document, known)
+        elif differing:
+            self._fault(place, f"the project has another text with the id “{identifier}”; {differing}")
+            return
+        else:
+            known = self._as_new(document, identifier, hash)
+        for labelling in document.labellings:
+            self._add(labelling, known, place)
+
+    def _twin(self, document: Document, hash: int, twins: list[KnownDocument]) -> KnownDocument | None:
+        """The document with this text under another id, if the two are one.
+
+        Unless the manager says, they are where nobody gave this one its id, and no meta tells them apart.
+        """
+        report, place = self._report, self._report.places[document.id]
+        self._plan.repeated_texts += bool(twins) or hash in self._added
+        twin = next((each for each in twins if not each.contradicts(document.meta)), None)
+        if self._repeated_texts == RepeatedTexts.MERGE:
+            return twin or next(iter(twins), self._added.get(hash))
+        if not twins or self._repeated_texts == RepeatedTexts.KEEP:
+            return None
+        if twin and (document.id in report.file_ids or document.id in report.serial_ids):
+            outcome = "so it is not added again; to add it, keep repeated texts (--repeated-texts keep)"
+        else:
+            twin, outcome = None, "and both are kept; to have one, merge repeated texts (--repeated-texts merge)"
+        report.warn(place, f"the project has this text under another id, {outcome}")
+        return twin
+
+    def _as_known(self, document: Document, known: KnownDocument) -> Document:
+        report, place = self._report, self._report.places[document.id]
+        self._plan.known_as[document.id] = known.id
+        if known.text != document.text:
+            report.warn(place, "the project has this text with other spacing or quotes, which are kept")
+        if document.meta and document.meta != known.meta:
+            report.warn(place, "the project has this document with other meta, which is kept")
+        return retyped(document, known.text)
+
+    def _as_new(self, document: Document, identifier: str, hash: int) -> KnownDocument:
+        plan = self._plan
+        if identifier != document.id:
+            plan.added_as[document.id] = identifier
+            place = self._report.places[document.id]
+            self._report.warn(
+                place, "it has only a number, which another text in the project has; its id gets a suffix"
+            )
+            document = replace(document, id=identifier)
+        plan.documents.append(document)
+        plan.hashes[identifier] = hash
+        known = KnownDocument(identifier, document.text, document.meta)
+        self._added.setdefault(hash, known)
+        return known
+
+    def _add(self, labelling: Labelling, known: KnownDocument, place: str) -> None:
+        """Add it, count it as known, or say why neither can be."""
+        kind = Kind(labelling.status) if labelling.status in (Status.GOLD, Status.PROPOSAL) else Kind.WORK
+        slot = Slot.of(kind, labelling.origin.layers, labelling.annotator)
+        whose = "a gold annotation" if kind == Kind.GOLD else f"work by “{labelling.annotator}”"
+        if slot not in known.slots:
+            known.slots[slot] = labelling
+            self._plan.labellings.append((known.id, labelling))
+        elif isinstance(held := known.slots[slot], Labelling) and held != labelling:
+            self._fault(place, f"it has {whose} twice")
+        elif held == labelling or _is_stored(labelling, held):
+            self._plan.known_labellings += 1
+        else:
+            self._fault(place, f"the project already has {whose} on it that differs, and an import replaces nothing")
+
+    def _fault(self, place: str, message: str) -> None:
+        self._report.faults.append(Diagnostic(place, message))
 
 
-def _plan_labelling(plan: Plan, identifier: str, labelling: Labelling, slots: dict[Slot, Any]) -> str:
-    """Add it, count it as known, or say why neither can be."""
-    kind = Kind(labelling.status) if labelling.status in (Status.GOLD, Status.PROPOSAL) else Kind.WORK
-    slot = Slot.of(kind, labelling.origin.layers, labelling.annotator)
-    if slot not in slots:
-        slots[slot] = labelling
-        plan.labellings.append((identifier, labelling))
-        return ""
-    whose = "a gold annotation" if kind == Kind.GOLD else f"work by “{labelling.annotator}”"
-    if isinstance(held := slots[slot], Labelling):
-        return f"it has {whose} twice"
-    given = [[list(pair) for pair in pairs] for pairs in (labelling.annotation.segments, labelling.annotation.edges)]
-    if held is None or [held["segments"], held["edges"]] != given:
-        return f"the project already has {whose} on it that differs, and an import replaces nothing"
-    plan.known_labellings += 1
-    return ""
+def _is_stored(labelling: Labelling, snapshot: dict[str, Any] | None) -> bool:
+    """A file with no times says nothing against stored ones. The same links project otherwise under another model."""
+    if (labelling.annotator, labelling.status) == (PROJECTED, Status.PROPOSAL):
+        return True
+    given = Draft(labelling.annotation).to_snapshot()
+    return snapshot is not None and all(snapshot.get(key) == given[key] for key in given.keys() - {"pins", "notes"})
 
 
 def _amounts(documents: int, annotations: int) -> str:
     counts = ((documents, "document"), (annotations, "annotation"))
     return " and ".join(f"{count:,} {noun}{pluralize(count)}" for count, noun in counts if count)
-
-
-def _sample(document: Document) -> dict[str, Any]:
-    return {
-        "id": document.id,
-        "start": " ".join(document.text[:300].split()),
-        "characters": len(document.text),
-        "meta": [key[:40] for key in islice(document.meta, 10)],
-        "annotators": [labelling.annotator for labelling in document.labellings[:10]],
-    }

@@ -1,9 +1,5 @@
 """Adding documents and annotations to a project, all or nothing."""
 
-from collections.abc import Iterable
-from pathlib import Path
-from typing import Any
-
 from django.db import IntegrityError, transaction
 
 from annotator.accounts import people
@@ -12,13 +8,13 @@ from annotator.corpus import metadata, progress
 from annotator.learning import proposals
 from annotator.models import Annotation, Document, Project, User
 from annotator.projects import projects
+from annotator.transfer import import_summary
 from annotator.transfer.bulk import PreparedRows
-from annotator.transfer.import_plan import Plan, make_plan
+from annotator.transfer.import_plan import Inputs, Plan, make_plan
 from annotator.workflow import adjudication
 from inference import corpus
 from inference.errors import InputError
 from inference.formats.plumbing.report import ReadOptions
-from inference.formats.plumbing.sources import Source
 
 _BATCH = 500
 _FAULTS_IN_A_MESSAGE = 20
@@ -30,16 +26,22 @@ class RefusedImportError(InputError):
     def __init__(self, plan: Plan) -> None:
         faults = plan.import_report.faults
         more = [f"and {len(faults) - _FAULTS_IN_A_MESSAGE:,} more"] if len(faults) > _FAULTS_IN_A_MESSAGE else []
-        super().__init__("\n".join(["Nothing was imported.", *map(str, faults[:_FAULTS_IN_A_MESSAGE]), *more]))
+        first = [str(fault.without_flag()) for fault in faults[:_FAULTS_IN_A_MESSAGE]]
+        super().__init__("\n".join(["Nothing was imported.", *first, *more]))
         self.plan = plan
-        self.details = plan.report()
+        self.details = import_summary.summary(plan)
 
 
 def import_corpus(
-    *, project: Project, inputs: Iterable[Path | Source], options: ReadOptions | None = None, skip_invalid: bool = False
+    *,
+    project: Project,
+    inputs: Inputs,
+    options: ReadOptions | None = None,
+    skip_invalid: bool = False,
+    repeated_texts: str = "",
 ) -> Plan:
     """Import files and folders, and return what was done. An unsaved `project` is created, if the import succeeds."""
-    plan = make_plan(project=project, inputs=inputs, options=options or ReadOptions())
+    plan = make_plan(project=project, inputs=inputs, options=options or ReadOptions(), repeated_texts=repeated_texts)
     carry_out(project=project, plan=plan, skip_invalid=skip_invalid)
     return plan
 
@@ -48,7 +50,8 @@ def carry_out(*, project: Project, plan: Plan, skip_invalid: bool) -> None:
     """One transaction, so that a killed process leaves nothing. All that can be is done before it begins."""
     if plan.import_report.faults and not (skip_invalid and (plan.additions or plan.known)):
         raise RefusedImportError(plan)
-    documents = PreparedRows(Document, (_row(project, document) for document in plan.documents), late=["project_id"])
+    rows = (_row(project, document, plan.hashes[document.id]) for document in plan.documents)
+    documents = PreparedRows(Document, rows, late=["project_id"])
     no_document, nobody = Document(), User()
     annotations = PreparedRows(
         Annotation,
@@ -75,20 +78,15 @@ def carry_out(*, project: Project, plan: Plan, skip_invalid: bool) -> None:
     proposals.after_import(project=stored)
 
 
-def outcome(plan: Plan) -> dict[str, Any]:
-    """The report of a finished import, with a sentence or three about it."""
-    sentences = [f"Imported {plan.additions}." if plan.additions else "Nothing was added."]
-    if plan.known:
-        sentences.append(f"The project already had {plan.known}.")
-    if faults := len(plan.import_report.faults):
-        sentences.append(f"Skipped as faulty: {faults:,}.")
-    return {"message": " ".join(sentences), **plan.report()}
-
-
-def _row(project: Project, document: corpus.Document) -> Document:
+def _row(project: Project, document: corpus.Document, wording_hash: int) -> Document:
     copied = metadata.copied_fields(project, document.meta)
     return Document(
-        external_id=document.id, text=document.text, meta=document.meta, candidates=document.candidates, **copied
+        external_id=document.id,
+        text=document.text,
+        meta=document.meta,
+        candidates=document.candidates,
+        wording_hash=wording_hash,
+        **copied,
     )
 
 

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from datetime import timedelta
 from typing import IO
 
+from django.db.models import Q
 from django.http import StreamingHttpResponse
 from django.shortcuts import get_object_or_404
 from django.utils import timezone
@@ -36,9 +37,12 @@ def store(stored: StoredFiles, files: Iterable[tuple[str, IO[bytes]]]) -> None:
     stored.save(update_fields=["files"])
 
 
-def get(user: access.Visitor, purpose: StoredFiles.Purpose, stored_id: int) -> StoredFiles:
-    whole = StoredFiles.objects.filter(purpose=purpose, created__gte=timezone.now() - LIFETIME).exclude(files=[])
-    stored = get_object_or_404(whole, pk=stored_id)
+def get(user: access.Visitor, purpose: StoredFiles.Purpose, stored_id: int, *, or_emptied: bool = False) -> StoredFiles:
+    found = StoredFiles.objects.filter(purpose=purpose, created__gte=timezone.now() - LIFETIME)
+    whole = ~Q(files=[])
+    stored = get_object_or_404(
+        found.filter(whole | Q(preview__has_key="ending") if or_emptied else whole), pk=stored_id
+    )
     stored.project = access.get_project(user, stored.project_id, Role.MANAGER)
     return stored
 
@@ -56,10 +60,15 @@ def as_response(stored: StoredFiles) -> StreamingHttpResponse:
     )
 
 
-def discard(stored: StoredFiles) -> None:
-    StoredFiles.objects.filter(pk=stored.pk).update(files=[])
+def empty(stored: StoredFiles, *, ending: str) -> None:
+    """Drop the bytes. The row stays until it expires, so that a page can say what became of them."""
+    StoredFiles.objects.filter(pk=stored.pk).exclude(files=[]).update(files=[], options={}, preview={"ending": ending})
     for pk in _chunk_ids(stored):
         Chunk.objects.filter(pk=pk).delete()
+
+
+def discard(stored: StoredFiles) -> None:
+    empty(stored, ending="")
     StoredFiles.objects.filter(pk=stored.pk).delete()
 
 

@@ -59,7 +59,7 @@ def read(text_file: Source, standoff: Source, sidecar_file: Source | None, repor
             annotation, _author(annotation, lines, standoff.folder, sidecar), standoff.name, report
         )
 
-    identifier = report.made_up(text_file.path.stem) if sidecar.id is None else sidecar.id
+    identifier = report.file_id(text_file.path.stem) if sidecar.id is None else sidecar.id
     report.add(text_file.name, sidecar.document(identifier, text, {}), [(standoff.name, read_labelling)])
 
 

@@ -87,7 +87,7 @@ def read_example(record: Any, default_id: str, annotator: str, place: str, repor
     serial = not identifier or ("Comments" in record and isinstance(record.get("id"), int))
     identifier = identifier or default_id
     if serial and sidecar.id is None:
-        report.made_up(identifier)
+        report.serial_id(identifier)
     report.add(place, sidecar.document(identifier, text, meta), [(place, read_labelling)])
 
 

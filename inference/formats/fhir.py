@@ -131,7 +131,7 @@ def _read_one(
         raise InputError("it holds no note, at most a link to one, which is not fetched; export it with its data")
     if len(texts) > 1:
         report.warn(place, "it has several plain texts; only the first is read")
-    document = Document(str(note.id) or report.made_up(default_id), _text(texts[0]), _meta(note, texts[0]))
+    document = Document(str(note.id) or report.serial_id(default_id), _text(texts[0]), _meta(note, texts[0]))
     report.add(place, document)
 
 

@@ -53,5 +53,5 @@ def read(root: Element, source: Source, report: ImportReport) -> None:
             events.links.append(EventLink(tag.get("fromID", "?"), tag.get("type", ""), tag.get("toID", "?")))
     if meta:
         meta["date"] = meta.get("discharge") or meta["admission"]
-    document = Document(report.made_up(source.stem), text, meta)
+    document = Document(report.file_id(source.stem), text, meta)
     add_projected(document, events, source.name, report, [Counting(text), Counting(text, lf_twice=True)])

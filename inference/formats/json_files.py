@@ -37,8 +37,10 @@ def read(text: str, source: Source, report: ImportReport) -> None:
         alone = record is whole and source.suffix == ".json"
         with report.attempt(place):
             _read_record(record, source.stem if alone else key or f"{source.stem}-{number}", source, place, report)
-        # A record's key is an id that the file states.
-        report.made_up_ids.discard(key or "")
+        if alone and source.stem in report.serial_ids:
+            report.file_id(source.stem)
+        # Neither the file's name nor a record's key is a serial number.
+        report.serial_ids.discard(source.stem if alone else key or "")
 
 
 def _lines(text: str, name: str, report: ImportReport) -> Iterator[tuple[str, str]]:
@@ -89,7 +91,7 @@ def _read_fields(record: dict[str, Any], default_id: str, place: str, report: Im
         )
     nested = fields.get("meta")
     meta = fields.pop("meta") | fields if isinstance(nested, dict) and not nested.keys() & fields.keys() else fields
-    identifier = report.made_up(default_id) if identifier is None else identifier
+    identifier = report.serial_id(default_id) if identifier is None else identifier
     if own:
         record = {"id": identifier, "text": text, "meta": meta, **own}
         corpus_json.add_annotated(corpus_json.document_from(record), record, place, report)

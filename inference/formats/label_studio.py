@@ -110,7 +110,7 @@ def read_task(record: Any, default_id: str, place: str, report: ImportReport) ->
                 done += _read_work(text, work, kind, work_place, report)
     if len(report.faults) > faults and not done:
         return
-    identifier = sidecar.id or given_id or report.made_up(default_id if task.id is None else str(task.id))
+    identifier = sidecar.id or given_id or report.serial_id(default_id if task.id is None else str(task.id))
     report.add(place, sidecar.document(identifier, text, meta), _latest(done, report))
 
 

@@ -21,9 +21,9 @@ _ADDRESS = re.compile(
 def read(text: str, source: Source, report: ImportReport) -> None:
     text = unify_line_ends(text)
     if source.suffix == ".md":  # There ##### begins a heading.
-        report.add(source.name, Document(report.made_up(source.stem), text))
+        report.add(source.name, Document(report.file_id(source.stem), text))
     else:
-        add_text(report.made_up(source.stem), text, {}, source.name, report)
+        add_text(report.file_id(source.stem), text, {}, source.name, report)
 
 
 def unify_line_ends(text: str) -> str:

@@ -11,7 +11,7 @@ from inference.formats import anafora, brat, delimited, excel, i2b2, json_files,
 from inference.formats.plumbing.projection import describe
 from inference.formats.plumbing.relations import check_meanings
 from inference.formats.plumbing.report import Diagnostic, FileSummary, ImportReport, ImportTooLargeError, ReadOptions
-from inference.formats.plumbing.sources import Source, folder_members, zip_members
+from inference.formats.plumbing.sources import Folder, Source, folder_members, zip_members
 from inference.formats.recognition import READ_FORMATS, is_known, recognise, recognise_text
 
 StrPath = str | os.PathLike[str]
@@ -55,7 +55,7 @@ def read_documents(
     return list(report.documents.values())
 
 
-def read_all(inputs: Iterable[Path | Source], options: ReadOptions) -> ImportReport:
+def read_all(inputs: Iterable[Path | Source | Folder], options: ReadOptions) -> ImportReport:
     """Read all that can be read. What cannot is among the report's faults."""
     if options.format and options.format not in READ_FORMATS:
         raise InputError(f"“{options.format}” is not a format that can be read; they are {', '.join(READ_FORMATS)}")
@@ -67,11 +67,11 @@ def read_all(inputs: Iterable[Path | Source], options: ReadOptions) -> ImportRep
             if isinstance(given, Source):
                 # Uploads from different folders may share a name.
                 named[given.name if given.name not in named else f"{given.name} {len(named)}"] = given
-            elif given.is_dir():
+            elif isinstance(given, Folder) or given.is_dir():
                 _read_group(list(named.values()), report)
                 named.clear()
-                with report.attempt(str(given)):
-                    _read_container(folder_members(given), report)
+                with report.attempt(given.name if isinstance(given, Folder) else str(given)):
+                    _read_container(given.members if isinstance(given, Folder) else folder_members(given), report)
             else:
                 named |= {source.name: source for source in _with_companions(given, options)}
         _read_group(list(named.values()), report)

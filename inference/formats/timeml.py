@@ -60,7 +60,7 @@ def read(root: Element, source: Source, report: ImportReport) -> None:
         report.add(source.name, document, [(source.name, read_labelling)])
         return
     stated = (root.findtext(".//DOCID") or root.findtext(".//DOCNO") or "").strip()
-    add_projected(Document(stated or report.made_up(source.stem), text, meta), events, source.name, report)
+    add_projected(Document(stated or report.file_id(source.stem), text, meta), events, source.name, report)
 
 
 def _text_and_spans(root: Element) -> tuple[str, dict[Element, tuple[int, int]]]:
@@ -143,7 +143,7 @@ def render(document: Document, labelling: Labelling, *, closure: bool = False) -
     annotation = labelling.annotation
     root = Element("TimeML", comment=f"Document {document.id}, annotated by {labelling.annotator}. {_COMMENT}")
     SubElement(root, "DOCID").text = document.id
-    created = _date_attributes("t0", date_in(str(document.meta.get("date", "")).replace(" ", "T")))
+    created = _date_attributes("t0", document.date or date_in(str(document.meta.get("date", "")).replace(" ", "T")))
     creation = {"temporalFunction": "false", "functionInDocument": "CREATION_TIME"}
     SubElement(SubElement(root, "DCT"), "TIMEX3", created | creation).text = created["value"]
     sidecar = msgspec.json.encode(sidecar_record(document, labelling, times=False)).decode()

@@ -49,7 +49,7 @@ def read(source: Source, report: ImportReport) -> None:
         present = [warning for tags, warning in _WARNINGS.items() if _has(body, tags)]
     for warning in present + differences:
         report.warn(source.name, warning)
-    add_text(report.made_up(source.stem), unify_line_ends(text), {}, source.name, report)
+    add_text(report.file_id(source.stem), unify_line_ends(text), {}, source.name, report)
 
 
 def _has(body: Any, tags: tuple[str, ...]) -> bool:

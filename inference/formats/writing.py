@@ -13,6 +13,8 @@ from inference.errors import InputError
 from inference.formats import brat, corpus_json, doccano, graphml, label_studio, pairs, timeline_csv, timeml
 from inference.formats.plumbing.archives import write_each
 
+_MEDIA_TYPES = {"json": "application/json", "jsonl": "application/jsonl", "zip": "application/zip", "csv": "text/csv"}
+
 
 class _Writer(Protocol):
     def __call__(self, documents: Iterable[Document], stream: IO[bytes], *, closure: bool) -> None: ...
@@ -28,8 +30,14 @@ class WriteFormat:
     suffix: str
     write: _Writer
     description: str
-    # Whether reading it gives the same corpus. The others hold annotations alone, so omit a document that has none.
+    # Whether it holds the whole corpus. The others hold annotations alone, so omit a document that has none.
     lossless: bool = True
+    # Whether it has no place for an annotation of segments alone.
+    needs_order: bool = False
+
+    @property
+    def media_type(self) -> str:
+        return _MEDIA_TYPES[self.suffix.rpartition(".")[2]]
 
 
 def _zipped(suffix: str, render: _Renderer) -> _Writer:
@@ -80,6 +88,7 @@ WRITE_FORMATS = {
         pairs.write,
         "Every pair of segments, with its relation in the closure.",
         lossless=False,
+        needs_order=True,
     ),
     "timeline": WriteFormat(
         "Timeline CSV",
@@ -87,6 +96,7 @@ WRITE_FORMATS = {
         timeline_csv.write_timeline,
         "A row for each segment, in time order, with its time or its earliest and latest bound.",
         lossless=False,
+        needs_order=True,
     ),
 }
 

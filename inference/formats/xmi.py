@@ -42,7 +42,7 @@ def read(root: Element, source: Source, report: ImportReport) -> None:
     text = sofa.get("sofaString", "")
     about = next((element.attrib for element in root if local_name(element) == "METADATA"), {})
     meta = {name: about[key] for key, name in _META.items() if about.get(key)}
-    document = Document(about.get("docName", "").strip() or report.made_up(source.stem), text, meta)
+    document = Document(about.get("docName", "").strip() or report.file_id(source.stem), text, meta)
     add_projected(document, _events(root, sofa.get(_ID)), source.name, report, [Counting(text, utf16=True)])
 
 

@@ -11,6 +11,7 @@ from functools import reduce
 from itertools import pairwise, product
 from typing import Any, TypeVar
 
+from inference import limits
 from inference.errors import CycleError, InputError
 from inference.graph import edits, time_edits
 from inference.graph.annotation import Annotation
@@ -39,7 +40,11 @@ def apply(draft: Draft, operation: Operation) -> Draft:
     name = operation.get("type") if isinstance(operation, Mapping) else None
     if not isinstance(name, str) or name not in OPERATIONS:
         raise InputError(f"Unknown operation type {name!r}.")
-    return OPERATIONS[name](draft, _Fields(draft.annotation, operation))
+    edited = OPERATIONS[name](draft, _Fields(draft.annotation, operation))
+    # Work that is past the limit already can still be brought down.
+    if (edges := len(edited.annotation.edges)) > max(limits.MAX_EDGES, len(draft.annotation.edges)):
+        raise InputError(f"That would make {edges:,} edges, and the limit is {limits.MAX_EDGES:,}.")
+    return edited
 
 
 class _Fields:

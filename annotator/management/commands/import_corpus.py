@@ -5,12 +5,12 @@ from typing import Any
 from django.template.defaultfilters import pluralize
 
 from annotator.management.base import DatabaseCommand
+from annotator.management.reading import add_reading_arguments, reading_options
 from annotator.models import Project
-from annotator.transfer import importing
-from annotator.transfer.import_plan import Plan
+from annotator.transfer import import_summary, importing
+from annotator.transfer.import_plan import Plan, RepeatedTexts
 from inference.errors import InputError
 from inference.formats.plumbing.report import ReadOptions
-from inference.formats.recognition import READ_FORMATS
 
 
 class Command(DatabaseCommand):
@@ -19,25 +19,33 @@ class Command(DatabaseCommand):
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("project", metavar="PROJECT", help="the project's name")
         parser.add_argument("paths", metavar="PATH", nargs="+", type=Path)
-        parser.add_argument("--format", choices=READ_FORMATS, help="default: by extension and content")
-        parser.add_argument("--encoding", help="default: UTF-8, UTF-16 or Windows-1252, whichever fits")
-        parser.add_argument("--text-column", metavar="NAME", help="of a table or JSON record; default: text")
-        parser.add_argument("--id-column", metavar="NAME", help="default: id, or else the file's name and a number")
+        add_reading_arguments(parser)
+        parser.add_argument(
+            "--repeated-texts",
+            choices=RepeatedTexts.values,
+            default="",
+            help="for a text that the project has under another id; default: merge it, unless it has an id of its own",
+        )
         parser.add_argument("--skip-invalid", action="store_true", help="add the good documents and list the others")
 
     def handle(self, *args: Any, project: str, paths: list[Path], skip_invalid: bool, **options: Any) -> None:
         target = Project.objects.filter(name=project.strip()).first() or Project(name=project)
-        chosen = ReadOptions(options["format"], options["encoding"], options["text_column"], options["id_column"])
         try:
-            plan = importing.import_corpus(project=target, inputs=paths, options=chosen, skip_invalid=skip_invalid)
+            plan = importing.import_corpus(
+                project=target,
+                inputs=paths,
+                options=ReadOptions(**reading_options(options)),
+                skip_invalid=skip_invalid,
+                repeated_texts=options["repeated_texts"],
+            )
         except importing.RefusedImportError as refusal:
             self._print_diagnostics(refusal.plan, "error")
             faults = len(refusal.plan.import_report.faults)
             hint = f" --skip-invalid would import {refusal.plan.additions}." if refusal.plan.additions else ""
             raise InputError(f"Nothing was imported, because of {faults:,} fault{pluralize(faults)}.{hint}") from None
         self._print_diagnostics(plan, "skipped")
-        self.stdout.write(importing.outcome(plan)["message"])
-        if encodings := plan.encodings():
+        self.stdout.write(import_summary.outcome(plan)["message"])
+        if encodings := import_summary.encodings(plan):
             counted = (f"{name} ({count:,} file{pluralize(count)})" for name, count in encodings.most_common())
             self.stdout.write(f"Encoding: {', '.join(counted)}.")
 

@@ -15,9 +15,21 @@ from annotator.core.api.errors import ErrorSerializer
 from annotator.jobs.api import JobSerializer
 from annotator.models import Job, Role, StoredFiles
 from annotator.transfer import stored_files, uploads
+from annotator.transfer.import_plan import RepeatedTexts
 from inference import limits
-from inference.errors import InputError
+from inference.formats.plumbing.checks import check_label
+from inference.formats.plumbing.headers import MAX_HEADER_ROW
+from inference.formats.plumbing.projection import OUTCOMES
+from inference.formats.plumbing.relations import MEANINGS
 from inference.formats.recognition import READ_FORMATS
+
+
+class RelationsField(serializers.DictField):
+    def to_internal_value(self, data: Any) -> dict[str, Any]:
+        meanings = super().to_internal_value(data)
+        for label in meanings:
+            check_label(label)
+        return meanings
 
 
 class ReadOptionsSerializer(serializers.Serializer[Any]):
@@ -27,6 +39,31 @@ class ReadOptionsSerializer(serializers.Serializer[Any]):
     encoding = serializers.CharField(required=False, allow_blank=True, max_length=40)
     text_column = serializers.CharField(required=False, allow_blank=True, max_length=limits.MAX_ID_CHARACTERS)
     id_column = serializers.CharField(required=False, allow_blank=True, max_length=limits.MAX_ID_CHARACTERS)
+    sheet = serializers.CharField(
+        required=False,
+        allow_blank=True,
+        trim_whitespace=False,
+        max_length=limits.MAX_ID_CHARACTERS,
+        help_text="Of a workbook.",
+    )
+    header_row = serializers.IntegerField(
+        required=False,
+        allow_null=True,
+        min_value=0,
+        max_value=MAX_HEADER_ROW,
+        help_text="As a spreadsheet numbers it; 0 for none.",
+    )
+    relations = RelationsField(
+        child=serializers.ChoiceField(MEANINGS),
+        required=False,
+        help_text="What another tool's relation labels mean. In a form, send `relations.LABEL`.",
+    )
+    repeated_texts = serializers.ChoiceField(
+        RepeatedTexts.choices,
+        required=False,
+        allow_blank=True,
+        help_text="For a text that the project has under another id.",
+    )
 
 
 class NewUploadSerializer(ReadOptionsSerializer):
@@ -61,14 +98,39 @@ class FileSummarySerializer(serializers.Serializer[Any]):
     columns = serializers.ListField(child=serializers.CharField())
     text_column = serializers.CharField()
     id_column = serializers.CharField()
+    sheets = serializers.ListField(child=serializers.CharField(), required=False)
 
 
 class SampleSerializer(serializers.Serializer[Any]):
     id = serializers.CharField()
+    known_as = serializers.CharField(required=False, allow_null=True, help_text="Its id, if the project has it.")
     start = serializers.CharField(help_text="The first words.")
+    text = serializers.CharField(required=False, help_text="The whole text; only in a preview.")
     characters = serializers.IntegerField()
     meta = serializers.ListField(child=serializers.CharField(), help_text="Its keys.")
     annotators = serializers.ListField(child=serializers.CharField())
+
+
+class RelationLabelSerializer(serializers.Serializer[Any]):
+    label = serializers.CharField()  # type: ignore[assignment]
+    count = serializers.IntegerField()
+    meaning = serializers.ChoiceField(
+        MEANINGS, allow_null=True, help_text="Null where it is not known, and so ignored."
+    )
+
+
+class GridRowSerializer(serializers.Serializer[Any]):
+    number = serializers.IntegerField()
+    cells = serializers.ListField(child=serializers.CharField(allow_blank=True))
+
+
+class GridSerializer(serializers.Serializer[Any]):
+    """The top of a table, with long cells cut short."""
+
+    file = serializers.CharField()
+    sheet = serializers.CharField(allow_blank=True)
+    header_row = serializers.IntegerField()
+    rows = GridRowSerializer(many=True)
 
 
 class ImportReportSerializer(serializers.Serializer[Any]):
@@ -82,6 +144,14 @@ class ImportReportSerializer(serializers.Serializer[Any]):
     file_count = serializers.IntegerField()
     files = FileSummarySerializer(many=True, help_text="The first 20.")
     samples = SampleSerializer(many=True)
+    grid = GridSerializer(required=False, allow_null=True, help_text="Only in a preview.")
+    repeated_texts = serializers.IntegerField(required=False, help_text="Texts that are there under another id too.")
+    relations = RelationLabelSerializer(many=True, required=False, help_text="The 50 commonest labels.")
+    links = serializers.DictField(
+        child=serializers.IntegerField(),
+        required=False,
+        help_text=f"The links of a corpus of events, by what became of them: {', '.join(OUTCOMES)}.",
+    )
     fault_count = serializers.IntegerField()
     faults = DiagnosticSerializer(many=True, help_text="The first 1,000.")
     warnings = DiagnosticSerializer(many=True)
@@ -110,9 +180,9 @@ class Import(APIView):
         upload = uploads.receive(project=project, **given)
         try:
             return _import(request, upload, skip_invalid)
-        except InputError:
-            uploads.discard(upload=upload)
-            raise
+        finally:
+            if upload.job is None:
+                stored_files.discard(upload)
 
 
 class Uploads(APIView):

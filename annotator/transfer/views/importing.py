@@ -1,8 +1,9 @@
 """Upload or paste, look at what was found, import."""
 
+from collections.abc import Callable
+from functools import wraps
 from typing import Any
 
-from django import forms
 from django.conf import settings
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
@@ -13,60 +14,15 @@ from django.views.decorators.http import require_http_methods, require_POST
 from annotator.core import access
 from annotator.models import Job, Role, StoredFiles
 from annotator.transfer import importing, stored_files, uploads
+from annotator.transfer.forms import OptionsForm, UploadForm
 from inference import limits
 from inference.errors import InputError
-from inference.formats.recognition import READ_FORMATS
-
-_ENCODINGS = {
-    "utf-8": "UTF-8",
-    "utf-16": "UTF-16",
-    "utf-16-le": "UTF-16, little-endian, no BOM",
-    "windows-1252": "Western (Windows-1252)",
-    "mac-roman": "Western (Mac Roman)",
-    "windows-1250": "Central European (Windows-1250)",
-    "windows-1251": "Cyrillic (Windows-1251)",
-    "windows-1253": "Greek (Windows-1253)",
-    "windows-1254": "Turkish (Windows-1254)",
-    "windows-1255": "Hebrew (Windows-1255)",
-    "windows-1256": "Arabic (Windows-1256)",
-    "gb18030": "Chinese (GB 18030)",
-    "big5": "Chinese (Big5)",
-    "cp932": "Japanese (Shift JIS)",
-    "cp949": "Korean (EUC-KR)",
-}
-_AUTOMATIC = [("", "Automatic")]
-
-
-class PasteForm(forms.Form):
-    text = forms.CharField(
-        required=False,
-        strip=False,
-        widget=forms.Textarea({"rows": 8, "dir": "auto"}),
-        help_text="If you have cut it into segments already, put ##### at each boundary.",
-    )
-    identifier = forms.CharField(label="Id (optional)", required=False, max_length=limits.MAX_ID_CHARACTERS)
-
-
-class OptionsForm(forms.Form):
-    text_column = forms.CharField(required=False, strip=False)
-    id_column = forms.CharField(required=False, strip=False)
-    format = forms.ChoiceField(choices=_AUTOMATIC + [(name, name) for name in READ_FORMATS], required=False)
-    encoding = forms.ChoiceField(choices=_AUTOMATIC + list(_ENCODINGS.items()), required=False)
-
-    def offer_columns(self, preview: dict[str, Any]) -> None:
-        """Offer the columns that the files have. Where they have none, there is nothing to choose."""
-        columns = dict.fromkeys(column for file in preview["files"] for column in file["columns"])
-        for name in ("text_column", "id_column"):
-            choices = _AUTOMATIC + [(column, column[:60]) for column in columns]
-            self.fields[name].widget = forms.Select(choices=choices)
-            if not columns:
-                del self.fields[name]
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
 def start(request: HttpRequest, project_id: int) -> HttpResponse:
     project = access.get_project(request.user, project_id, Role.MANAGER)
-    form = PasteForm(request.POST if request.method == "POST" else None, label_suffix="")
+    form = UploadForm(request.POST if request.method == "POST" else None, label_suffix="")
     if form.is_valid():
         try:
             upload = uploads.receive(project=project, files=request.FILES.getlist("files"), **form.cleaned_data)
@@ -83,27 +39,55 @@ def start(request: HttpRequest, project_id: int) -> HttpResponse:
     return render(request, "importing/start.html", context)
 
 
+def _on_upload(view: Callable[[HttpRequest, StoredFiles], HttpResponse]) -> Callable[..., HttpResponse]:
+    """Fetches the upload. Once it is imported or discarded, Back or a second click is told so."""
+
+    @wraps(view)
+    def with_upload(request: HttpRequest, upload_id: int) -> HttpResponse:
+        upload = stored_files.get(request.user, StoredFiles.Purpose.UPLOAD, upload_id, or_emptied=True)
+        if upload.files:
+            return view(request, upload)
+        if request.method == "POST":
+            return redirect("upload", upload.pk)
+        return render(request, "importing/ended.html", {"project": upload.project, "upload": upload})
+
+    return with_upload
+
+
 @require_http_methods(["GET", "HEAD", "POST"])
-def preview(request: HttpRequest, upload_id: int) -> HttpResponse:
-    upload = stored_files.get(request.user, StoredFiles.Purpose.UPLOAD, upload_id)
-    if request.method == "POST":
-        chosen = OptionsForm(request.POST)
-        if not chosen.is_valid():
-            raise InputError("Choose a format and an encoding from the lists.")
-        return _preview(request, upload, **chosen.cleaned_data)
-    form = OptionsForm(initial=upload.options, label_suffix="")
-    if upload.job and (upload.job.is_active or upload.preview is None):
+@_on_upload
+def preview(request: HttpRequest, upload: StoredFiles) -> HttpResponse:
+    if upload.job and upload.job.is_active:
         return redirect(upload.job)
+    if request.method == "POST":
+        chosen = OptionsForm(upload, request.POST)
+        if not chosen.is_valid():
+            raise InputError("Choose how the files are read from the lists.")
+        return _preview(request, upload, **chosen.options())
     if upload.preview is None:
+        if upload.job:
+            return redirect(upload.job)
         raise InputError("Reading these files was cut short. Upload them again.")
-    form.offer_columns(upload.preview)
-    context = {"project": upload.project, "upload": upload, "found": upload.preview, "form": form}
+    context = {
+        "project": upload.project,
+        "upload": upload,
+        "version": uploads.version_of(upload),
+        "found": upload.preview,
+        "form": OptionsForm(upload),
+    }
     return render(request, "importing/preview.html", context)
 
 
 @require_POST
-def confirm(request: HttpRequest, upload_id: int) -> HttpResponse:
-    upload = stored_files.get(request.user, StoredFiles.Purpose.UPLOAD, upload_id)
+@_on_upload
+def confirm(request: HttpRequest, upload: StoredFiles) -> HttpResponse:
+    if upload.job and upload.job.is_active:
+        return redirect(upload.job)
+    if request.POST.get("version") not in (None, uploads.version_of(upload)):
+        messages.error(
+            request, "Nothing was imported: the files are now read with other options. This is what they give."
+        )
+        return redirect("upload", upload.pk)
     user = access.signed_in(request.user)
     try:
         outcome = uploads.confirm(upload=upload, user=user, skip_invalid="skip_invalid" in request.POST)
@@ -117,13 +101,13 @@ def confirm(request: HttpRequest, upload_id: int) -> HttpResponse:
 
 
 @require_POST
-def discard(request: HttpRequest, upload_id: int) -> HttpResponse:
-    upload = stored_files.get(request.user, StoredFiles.Purpose.UPLOAD, upload_id)
+@_on_upload
+def discard(request: HttpRequest, upload: StoredFiles) -> HttpResponse:
     uploads.discard(upload=upload)
     return redirect("import", upload.project_id)
 
 
-def _preview(request: HttpRequest, upload: StoredFiles, **options: str) -> HttpResponse:
+def _preview(request: HttpRequest, upload: StoredFiles, **options: Any) -> HttpResponse:
     uploads.preview(upload=upload, user=access.signed_in(request.user), **options)
     return redirect("upload", upload.pk)
 

@@ -10,6 +10,8 @@ from inference.formats.plumbing.report import ReadOptions
 
 # How far down the header may be, under titles and empty rows.
 HEADER_ROWS = 30
+# Empty rows are not counted among those, so its number may be as high as that of a sheet's last row.
+MAX_HEADER_ROW = 2**20
 
 
 class Row(NamedTuple):

@@ -105,8 +105,9 @@ class ImportReport:
     documents: dict[str, Document] = field(default_factory=dict)
     # Where each document was first met.
     places: dict[str, str] = field(default_factory=dict)
-    # The ids that no file states: a file's name, a row's number, or another tool's serial number.
-    made_up_ids: set[str] = field(default_factory=set)
+    # The ids that nobody gave the document: a file's name; and a row's number or another tool's serial number.
+    file_ids: set[str] = field(default_factory=set)
+    serial_ids: set[str] = field(default_factory=set)
     files: list[FileSummary] = field(default_factory=list)
     faults: list[Diagnostic] = field(default_factory=list)
     warnings: list[Diagnostic] = field(default_factory=list)
@@ -131,9 +132,14 @@ class ImportReport:
     def proposer(self) -> "Proposer":
         return self.options.proposer()
 
-    def made_up(self, identifier: str) -> str:
-        """Note that an id is not one that a file states, and give it back."""
-        self.made_up_ids.add(identifier)
+    def file_id(self, identifier: str) -> str:
+        """Note that an id is only a file's name, and give it back."""
+        self.file_ids.add(identifier)
+        return identifier
+
+    def serial_id(self, identifier: str) -> str:
+        """Note that an id only counts rows or records, and give it back."""
+        self.serial_ids.add(identifier)
         return identifier
 
     def decode(self, data: bytes) -> str:

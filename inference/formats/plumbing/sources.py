@@ -7,6 +7,7 @@ import re
 import unicodedata
 import zipfile
 import zlib
+from collections import defaultdict
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -53,6 +54,25 @@ class Source:
     def stem(self) -> str:
         """The path without its extension."""
         return str(self.path.with_suffix("") if self.suffix else self.path).strip()
+
+
+@dataclass(frozen=True)
+class Folder:
+    """A folder that came as separate files, each named by its path."""
+
+    name: str
+    members: list[Source]
+
+
+def with_folders(sources: list[Source]) -> list[Source | Folder]:
+    """Gather the files whose paths begin with a folder, so that they are read as that folder would be on disk."""
+    folders = defaultdict(list)
+    for source in sorted(sources, key=lambda source: source.path):
+        top, *inner = source.path.parts or ("",)
+        if inner and not any(map(_is_litter, inner)):
+            folders[top].append(replace(source, path=PurePosixPath(*inner)))
+    loose = [source for source in sources if len(source.path.parts) < 2]
+    return [*loose, *(Folder(name, members) for name, members in folders.items())]
 
 
 def decode(data: bytes, encoding: str | None) -> tuple[str, str]:

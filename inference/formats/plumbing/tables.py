@@ -5,6 +5,7 @@ from itertools import chain, islice
 
 from inference.errors import InputError
 from inference.formats.plain_text import add_text, unify_line_ends
+from inference.formats.plumbing.checks import printable
 from inference.formats.plumbing.columns import choose, listed, text_candidates
 from inference.formats.plumbing.headers import HEADER_ROWS, Row, find_header, likeliest_header
 from inference.formats.plumbing.report import LISTED_FILES, Grid, ImportReport
@@ -53,7 +54,7 @@ def read_table(
                 report.warn(row.place, f"it has nothing under “{text_name}”, so it is left out")
                 continue
             _check_survived_excel(text, row.place, report)
-            identifier = fields.pop(id_name, "") if id_name else report.made_up(default_id)
+            identifier = fields.pop(id_name, "") if id_name else report.serial_id(default_id)
             add_text(identifier, text, {name: value for name, value in fields.items() if value}, row.place, report)
 
 
@@ -63,7 +64,7 @@ def _header(top: list[Row], sheet: str, report: ImportReport) -> Row:
     blank = Row(top[0].place, 0, [""] * max(row.reach for row in top))
     header = blank if chosen == 0 else find_header(top, report.options) or likeliest_header(top)
     if report.file.grid is None and len(report.files) <= LISTED_FILES:
-        shown = {row.number: [cell[:_GRID_CHARACTERS] for cell in row.cells[:_GRID_COLUMNS]] for row in top}
+        shown = {row.number: [printable(cell[:_GRID_CHARACTERS]) for cell in row.cells[:_GRID_COLUMNS]] for row in top}
         report.file.grid = Grid(sheet, header.number, list(shown.items()))
     if chosen is not None and header.number != chosen:
         raise InputError(

@@ -29,7 +29,7 @@ def straightened(text: str) -> str:
 
 
 def wording_hash(text: str) -> int:
-    """The same number for every form of a text, on every machine. It fits a signed 64-bit column."""
+    """The same number for every form of a text, on every machine. Databases store it, so it must never change."""
     return int.from_bytes(hashlib.sha256(wording(text).encode(errors="replace")).digest()[:8], signed=True)
 
 

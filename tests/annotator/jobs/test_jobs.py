@@ -131,7 +131,7 @@ def test_the_list_takes_a_bounded_number_of_queries(start, manager, cast, django
     for _ in range(60):
         start(crash)
     with django_assert_max_num_queries(10):
-        assert "Page 1 of 2" in manager.get(reverse("jobs", args=[cast.project.pk])).text
+        assert 'value="1" min="1" max="2"' in manager.get(reverse("jobs", args=[cast.project.pk])).text
 
 
 def test_every_listed_job_can_be_found_by_its_name():

@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from annotator.models import Job, Kind, Project
 from annotator.transfer import exporting, importing
 from annotator.transfer.exporting import Choice
-from inference import Document
+from inference import Annotation, Document, Labelling
 from inference.formats.plumbing.sources import Source
 from inference.formats.writing import WRITE_FORMATS
 from tests.cast import annotate
@@ -144,3 +144,107 @@ def test_a_large_export_is_a_job_whose_file_only_managers_can_fetch(busy, cast, 
     for url in (reverse("api:download", args=[job.result["download"]]), job.result["link"]["url"]):
         assert client.get(url).getvalue() == exported(busy, work="gold", closure=True)
         assert [signed_in(person).get(url).status_code for person in (cast.ann, cast.outsider)] == [403, 404]
+
+
+@pytest.mark.parametrize(
+    ("accept", "query", "name", "media_type"),
+    [
+        ("*/*", "", "Falls.json", "application/json"),
+        ("application/json; charset=utf-8", "", "Falls.json", "application/json"),
+        ("text/html, application/json;q=0.2, text/csv;q=0.9", "", "Falls.pairs.csv", "text/csv"),
+        ("application/x-ndjson", "", "Falls.jsonl", "application/jsonl"),
+        ("application/zip", "", "Falls.brat.zip", "application/zip"),
+        ("application/zip", "?format=timeml", "Falls.timeml.zip", "application/zip"),
+        ("application/json", "?format=brat", "Falls.brat.zip", "application/zip"),
+        ("application/zip", "?split=80/10/10", "Falls.json.split.zip", "application/zip"),
+    ],
+)
+def test_accept_chooses_the_format_unless_one_is_named(cast, signed_in, accept, query, name, media_type):
+    url = reverse("api:export", args=[cast.project.pk]) + query
+    response = signed_in(cast.manager).get(url, headers={"Accept": accept})
+    assert (response["Content-Disposition"], response["Content-Type"]) == (f'attachment; filename="{name}"', media_type)
+    assert response.getvalue()
+
+
+def test_an_accept_that_no_format_meets_is_refused_in_json(cast, signed_in):
+    url = reverse("api:export", args=[cast.project.pk])
+    response = signed_in(cast.manager).get(url, headers={"Accept": "application/pdf"})
+    assert (response.status_code, response.json()["error"]["code"]) == (406, "not_acceptable")
+
+
+def test_a_posted_export_takes_its_options_from_the_address_too(busy, cast, signed_in, run_jobs):
+    client, url = signed_in(cast.manager), reverse("api:export", args=[busy.pk]) + "?format=brat&work=gold"
+    started = client.generic("POST", url).json()
+    run_jobs()
+    download = reverse("api:download", args=[Job.objects.get(pk=started["id"]).result["download"]])
+    files = unzipped(client.get(download, headers={"Accept": "application/zip"}).getvalue())
+    assert [name for name in files if name.endswith(".ann")] == ["adjudicator-gold/case-1.ann"]
+    assert client.post(url, {"closure": True, "work": "gold"}, content_type="application/json").status_code == 202
+    assert list(client.post(url, {"work": "all"}, content_type="application/json").json()["error"]["details"]) == [
+        "work"
+    ]
+
+
+def test_the_pairs_are_not_promised_for_annotations_of_segments_alone(cast):
+    annotate(cast.document, cast.ann, layers="segments")
+    assert str(exporting.contents(project=cast.project, choice=Choice("csv"))) == (
+        f"0 documents and 0 annotations. Left out: 1 annotation of segments alone, {BARE}."
+    )
+    assert exporting.contents(project=cast.project, choice=Choice("dot")).documents == 1
+
+
+def test_the_page_gives_no_empty_file(cast, signed_in):
+    page = signed_in(cast.manager).post(reverse("export", args=[cast.project.pk]), {"format": "svg", "work": "all"})
+    assert "That would be an empty file" in page.text
+
+
+def notes(numbers):
+    rows = "".join(f"n{number},Note {number}.,p{number % 60}\n" for number in numbers)
+    return [Source.from_bytes("notes.csv", f"id,text,mrn\n{rows}".encode())]
+
+
+def parts_of(project, split):
+    files = unzipped(exported(project, split=split))
+    return {name: {each["id"] for each in json.loads(data)["documents"]} for name, data in files.items()}
+
+
+def test_a_split_keeps_each_patient_together_and_stays_as_the_corpus_grows(db):
+    project = Project.objects.create(name="Ward", patient_column="mrn")
+    importing.import_corpus(project=project, inputs=notes(range(100)))
+    before = parts_of(project, "60/20/20")
+    importing.import_corpus(project=project, inputs=notes(range(100, 180)))
+    project.documents.filter(external_id="n0").delete()
+    after = parts_of(project, "60/20/20")
+    assert list(after) == ["train.json", "dev.json", "test.json"]
+    assert all(before[name] - {"n0"} < after[name] for name in after)
+    assert sum(map(len, after.values())) == 179
+    assert sum(len({int(id[1:]) % 60 for id in ids}) for ids in after.values()) == 60
+    assert parts_of(project, "80/0/20") == {
+        "train.json": after["train.json"] | after["dev.json"],
+        "test.json": after["test.json"],
+    }
+
+
+def test_without_patients_copies_of_a_text_stay_together_and_the_shares_are_about_right(db):
+    corpus = [Document(f"{number}{copy}", f"Note{copy} {number}.") for number in range(500) for copy in ("", " ")]
+    project = new_project(written(corpus))
+    parts = parts_of(project, "80/10/10")
+    assert [len(ids) for ids in parts.values()] == pytest.approx([800, 100, 100], abs=50)
+    assert all(len({id.strip() for id in ids}) * 2 == len(ids) for ids in parts.values())
+    said = exporting.contents(project=project, choice=Choice(split="80/10/10")).parts
+    assert said == {name.removesuffix(".json"): len(ids) for name, ids in parts.items()}
+
+
+@pytest.mark.parametrize("name", ["jsonl", "brat", "timeml"])
+def test_a_split_export_imports_as_the_same_corpus(db, name):
+    annotated = [Annotation.from_cuts(f"She fell {n} times.", [9], [(1, 0)]) for n in range(12)]
+    corpus = [Document(f"d{n:02}", each.text, {}, (Labelling("kim", each),)) for n, each in enumerate(annotated)]
+    again = new_project(exported(new_project(written(corpus)), format=name, split="34/33/33"))
+    documents = sorted(json.loads(exported(again))["documents"], key=lambda document: document["id"])
+    assert documents == json.loads(written(corpus))["documents"]
+
+
+@pytest.mark.parametrize("split", ["80/20", "80/10/5", "0.8/0.1/0.1", "-10/100/10"])
+def test_a_split_that_is_not_three_shares_of_a_hundred_is_refused(cast, split):
+    with pytest.raises(CommandError, match="add up to 100"):
+        call_command("export_corpus", "Falls", f"--split={split}")

@@ -225,7 +225,7 @@ def test_an_upload_past_the_limit_is_refused(cast, api, monkeypatch):
 def test_an_upload_is_gone_once_discarded_or_a_day_old(cast, api):
     first, second = (api("POST", "uploads", cast.project.pk, csv=TABLE).json()["id"] for _ in range(2))
     assert api("DELETE", "upload", first).status_code == 204
-    StoredFiles.objects.update(created=StoredFiles.objects.get().created - timedelta(hours=25))
+    StoredFiles.objects.update(created=StoredFiles.objects.get(pk=second).created - timedelta(hours=25))
     assert api("GET", "upload", second).status_code == 404
     third = api("POST", "uploads", cast.project.pk, csv=TABLE).json()["id"]
     assert list(Chunk.objects.values_list("stored", flat=True)) == [third]
