@@ -33,9 +33,9 @@ def make_cast():
     return Cast(project, project.documents.create(external_id="case-1", text=TEXT), **people)
 
 
-def annotate(document, user, cuts=CUTS, edges=(), **fields):
+def annotate(document, user, cuts=CUTS, edges=(), *, times=(), central=None, **fields):
     """Store an annotation: submitted, unless `status` says otherwise."""
-    snapshot = Draft(Graph.from_cuts(document.text, cuts, edges)).to_snapshot()
+    snapshot = Draft(Graph.from_cuts(document.text, cuts, edges, times=times, central=central)).to_snapshot()
     fields = {"status": Annotation.Status.SUBMITTED, "snapshot": snapshot} | fields
     annotation = document.annotations.create(project=document.project, annotator=user, **fields)
     progress.recount(Document.objects.filter(pk=document.pk))

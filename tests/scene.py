@@ -13,6 +13,7 @@ from django.urls import URLResolver, get_resolver, reverse
 
 from annotator import jobs
 from annotator.accounts import people, tokens
+from annotator.corpus import metadata
 from annotator.editor import editing
 from annotator.learning import registry, training
 from annotator.models import Annotation, Document, Edit, Job, Project, Role, User
@@ -91,6 +92,9 @@ def make_scene():
         project.documents.create(external_id=f"{name} {MARKUP}", text=f"{TEXT} {MARKUP}", meta={MARKUP: MARKUP})
         for name in ("drafted", "compared", "adjudicated", "skipped")
     )
+    settings = {"times": True, "patient_column": MARKUP, "shown_metadata": [MARKUP]}
+    project = projects.update_project(project_id=project.pk, **settings)
+    metadata.add_columns(project, [drafted.meta])
     note = {"type": "note", "offset": 0, "target": "segment", "text": MARKUP}
     for document in (compared, adjudicated):
         origin = {"model_name": MARKUP, "proposal": MARKUP, "assisted": True}
@@ -100,7 +104,7 @@ def make_scene():
         annotate(document, cast["bob"], [9, 28, 56], [(0, 1), (1, 2), (2, 3)], **origin)
     lifecycle.assign(document=skipped, name=cast["bob"].username)
     lifecycle.skip(annotation=lifecycle.start(document=skipped, user=ann), user=ann, reason=MARKUP)
-    draft = annotate(drafted, ann, status="draft", assisted=True)
+    draft = annotate(drafted, ann, times={0: "2014-03-17", 2: "P1D"}, central=0, status="draft", assisted=True)
     editing.apply_edit(annotation=draft, user=ann, key="note", version=0, operation=note)
     add_diaries(project, [4])
 

@@ -12,13 +12,13 @@ from django.db.models import BooleanField, QuerySet
 from django.db.models.expressions import RawSQL
 
 from annotator import jobs
-from annotator.models import Document, Job, Project, Proposal, User
+from annotator.models import Document, Job, Project, Proposal, ProposedOrder, User
 from annotator.models.documents import MAX_PATIENT_CHARACTERS
 from inference.errors import InputError
 from inference.graph.typed_dates import read_date
 
-# The settings that decide a document's date and patient.
-COPIED_BY = ("date_column", "day_first", "patient_column")
+# The settings that decide a document's date and patient, and the times in its proposal.
+READ_BY = ("date_column", "day_first", "patient_column", "times")
 MAX_COLUMNS = 200
 # Up to this many documents are updated while the manager waits; it is also the size of one transaction.
 _BATCH = 2000
@@ -50,19 +50,21 @@ def add_columns(project: Project, metas: Iterable[Mapping[str, Any]]) -> None:
 
 
 def having(documents: QuerySet[Document], column: str, value: str) -> QuerySet[Document]:
-    """The documents whose `column` holds `value`, whatever the case of its letters."""
+    """The documents whose `column`, or with none named, any column, holds `value` in capitals or small letters."""
     if "\x00" in column + value:
         raise InputError("A filter cannot hold a null character.")
     # In SQL because Django takes a column named "2" for a place in a list, and compares numbers only with numbers.
     if connection.vendor == "sqlite":
-        text = "CASE WHEN cell.type IN ('true', 'false') THEN cell.type ELSE cell.value END"
-        condition = (
-            "EXISTS (SELECT 1 FROM json_each(annotator_document.meta) AS cell"
-            f" WHERE cell.key = %s AND lower(trim({text})) = lower(%s))"
-        )
+        cells, text = "json_each", "CASE WHEN cell.type IN ('true', 'false') THEN cell.type ELSE cell.value END"
     else:
-        condition = "lower(trim(annotator_document.meta ->> %s::text)) = lower(%s)"
-    return documents.filter(RawSQL(condition, [column, value.strip()], BooleanField()))
+        cells, text = "jsonb_each_text", "cell.value"
+    # SQLite changes the case of ASCII letters only.
+    forms = [value.strip(), value.strip().lower(), value.strip().upper(), value.strip().capitalize()]
+    condition = (
+        f"EXISTS (SELECT 1 FROM {cells}(annotator_document.meta) AS cell"
+        f" WHERE %s IN (cell.key, '') AND lower(trim({text})) IN ({', '.join(['lower(%s)'] * len(forms))}))"
+    )
+    return documents.filter(RawSQL(condition, [column, *forms], BooleanField()))
 
 
 def shown(document: Document) -> list[tuple[str, str]]:
@@ -77,7 +79,7 @@ def undated(project: Project) -> int:
 
 
 def refresh(*, project: Project, user: User | None = None) -> None:
-    """Copy each document's date and patient again, after one of `COPIED_BY` has changed."""
+    """Copy each document's date and patient again, and forget its proposal, after one of `READ_BY` has changed."""
     if project.documents.count() <= _BATCH:
         _copy_all(project)
     else:
@@ -89,11 +91,11 @@ def refresh_job(job: Job) -> dict[str, Any]:
 
 
 def settings_of(project: Project) -> tuple[Any, ...]:
-    return tuple(getattr(project, name) for name in COPIED_BY)
+    return tuple(getattr(project, name) for name in READ_BY)
 
 
 def _copy_all(project: Project, job: Job | None = None) -> int:
-    project.refresh_from_db(fields=COPIED_BY)
+    project.refresh_from_db(fields=READ_BY)
     ids = list(project.documents.order_by("pk").values_list("pk", flat=True))
     changed = 0
     for done in range(0, len(ids), _BATCH):
@@ -106,11 +108,11 @@ def _copy_all(project: Project, job: Job | None = None) -> int:
             if (copied := list(copied_fields(project, meta).values())) != stored
         ]
         with transaction.atomic(), connection.cursor() as cursor:
-            present = Project.objects.select_for_update(no_key=True).only(*COPIED_BY).get(pk=project.pk)
+            present = Project.objects.select_for_update(no_key=True).only(*READ_BY).get(pk=project.pk)
             if settings_of(present) != settings_of(project):
                 break  # Whoever changed them again copies too.
             cursor.executemany("UPDATE annotator_document SET date = %s, patient = %s WHERE id = %s", rows)
-            # Proposals read times against the document's date.
-            Proposal.objects.filter(document__in=batch).delete()
+            for kept in (Proposal, ProposedOrder):
+                kept.objects.filter(document__in=batch).delete()
         changed += len(rows)
     return changed

@@ -13,7 +13,7 @@ from rest_framework.views import APIView
 from annotator.core import access
 from annotator.core.api.bodies import checked
 from annotator.core.api.errors import ErrorSerializer
-from annotator.editor import editing, review, rules, serializers
+from annotator.editor import editing, review, rules, serializers, times
 from annotator.editor import state as editor_state
 from inference.formats.drawing import MEDIA_TYPES, PictureFormat, draw
 
@@ -69,6 +69,19 @@ class PreviewView(APIView):
 
 
 @extend_schema(tags=["editing"])
+class ReadTimeView(APIView):
+    @extend_schema(
+        request=serializers.TypedTimeSerializer,
+        responses={200: serializers.UnderstoodTimeSerializer, 422: ErrorSerializer},
+    )
+    def post(self, request: Request, annotation_id: int) -> Response:
+        """What a time means as a person typed it. Nothing is stored: send `time` in a `time` operation."""
+        annotation = access.get_annotation(request.user, annotation_id)
+        asked = checked(serializers.TypedTimeSerializer, request.data)
+        return Response(times.interpret(annotation, rules.begun_draft(annotation).annotation, **asked))
+
+
+@extend_schema(tags=["editing"])
 class ReviewView(APIView):
     @extend_schema(responses=serializers.ReviewSerializer)
     def get(self, request: Request, annotation_id: int) -> Response:
@@ -111,6 +124,7 @@ urlpatterns = [
     path("annotations/<int:annotation_id>/text/", TextView.as_view(), name="editor-text"),
     path("annotations/<int:annotation_id>/edits/", EditsView.as_view(), name="editor-edits"),
     path("annotations/<int:annotation_id>/preview/", PreviewView.as_view(), name="editor-preview"),
+    path("annotations/<int:annotation_id>/read-time/", ReadTimeView.as_view(), name="editor-read-time"),
     path("annotations/<int:annotation_id>/review/", ReviewView.as_view(), name="editor-review"),
     path("annotations/<int:annotation_id>/active-time/", ActiveTimeView.as_view(), name="editor-active-time"),
     path("annotations/<int:annotation_id>/drawing/<str:extension>/", DrawingView.as_view(), name="editor-drawing"),

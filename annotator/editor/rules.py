@@ -4,6 +4,7 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
+from annotator.editor import times
 from annotator.learning import proposals, proposers
 from annotator.models import Annotation, Kind
 from inference.corpus import Layers
@@ -12,6 +13,7 @@ from inference.graph import operations
 from inference.graph.draft import Draft
 from inference.graph.operations import Operation
 from inference.graph.order import Order, members
+from inference.graph.time_edits import carry_times
 
 # In a segments task, the other operations would state an order.
 _SEGMENT_OPERATIONS = ("split", "merge", "confirm", "check", "release", "note", "propose")
@@ -56,6 +58,7 @@ def next_draft(annotation: Annotation, operation: Operation) -> Draft:
             if operation["type"] == "group":
                 raise
             raise CycleRefusal(cycle, before) from None
+    after = times.checked(annotation, operation, before, after)
     if annotation.layers == Layers.ORDER and after.annotation.segments != before.annotation.segments:
         raise InputError("The segments of this document are settled; only their order can be changed.")
     if annotation.layers == Layers.SEGMENTS:
@@ -112,4 +115,4 @@ def _propose_the_rest(annotation: Annotation, draft: Draft) -> Draft:
         draft=draft,
         keep_segments=annotation.layers == Layers.ORDER,
     )
-    return replace(draft, annotation=proposal.annotation)
+    return replace(draft, annotation=carry_times(draft.annotation, proposal.annotation))

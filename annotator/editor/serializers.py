@@ -77,6 +77,28 @@ class LayoutSerializer(serializers.Serializer[Any]):
     edges = serializers.ListField(child=_rows(""), help_text="The points of each edge's cubic Bézier spline.")
 
 
+class ShownTimeSerializer(serializers.Serializer[Any]):
+    time = serializers.CharField(allow_null=True, help_text="As corpus JSON holds it, such as 2014-03-17 or -P3W.")
+    words = serializers.CharField(allow_blank=True)
+    in_full = serializers.CharField(help_text="With the date or the distance that it comes to.")
+
+
+class TypedTimeSerializer(serializers.Serializer[Any]):
+    segment = serializers.IntegerField(min_value=0, help_text="Its start offset.")
+    typed = serializers.CharField(allow_blank=True, help_text="Such as “3 wks before”, “17 Mar 2014” or “day 5”.")
+
+
+class UnderstoodTimeSerializer(ShownTimeSerializer):
+    contradicts = _integers("The segments, by index, whose times the graph would then put on the wrong side of it.")
+
+
+class EditorTimesSerializer(serializers.Serializer[Any]):
+    central = serializers.IntegerField(allow_null=True, help_text="The index of the central event.")
+    segments = serializers.ListField(child=ShownTimeSerializer(allow_null=True))
+    contradictions = _rows("[earlier, later] in the graph, where the times say the opposite.")
+    undrawn = serializers.IntegerField(help_text="How many pairs the times order and the graph does not order so.")
+
+
 class EditorStateSerializer(serializers.Serializer[Any]):
     version = serializers.IntegerField()
     status = serializers.CharField()
@@ -88,6 +110,7 @@ class EditorStateSerializer(serializers.Serializer[Any]):
     later = _rows("The closure. For each segment, the later ones as runs of indices: from, up to, from, up to…")
     steps = _rows("The segments that have an edge, in time order. Those in one step are unordered.")
     central = serializers.IntegerField(allow_null=True, help_text="The index of the likely central event.")
+    times = EditorTimesSerializer(required=False, help_text="Only where the project annotates times.")
     pins = EditorPinsSerializer()
     notes = EditorNoteSerializer(many=True)
     layout = LayoutSerializer()

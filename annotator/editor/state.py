@@ -4,7 +4,7 @@ from collections import Counter
 from itertools import pairwise
 from typing import Any
 
-from annotator.editor import rules
+from annotator.editor import rules, times
 from annotator.learning import proposals
 from annotator.models import Annotation, Edit
 from inference.graph import layout
@@ -22,7 +22,7 @@ def latest_edit(annotation: Annotation) -> Edit | None:
 
 def state_of(annotation: Annotation, *, may_edit: bool, latest: Edit | None = None) -> dict[str, Any]:
     """`latest` saves a query where the caller has the log's last row."""
-    state = {
+    state: dict[str, Any] = {
         "version": annotation.version,
         "status": annotation.status,
         "editable": may_edit and annotation.status == Annotation.Status.DRAFT,
@@ -31,6 +31,9 @@ def state_of(annotation: Annotation, *, may_edit: bool, latest: Edit | None = No
     latest = latest or latest_edit(annotation)
     graph = draft.annotation
     drawn = layout.lay_out(len(graph.segments), graph.edges)
+    central = None
+    if times.are_on(annotation):
+        state["times"], central = times.state_of(graph), graph.central
     return state | {
         "can_undo": latest is not None and latest.undo_to is not None,
         "can_redo": latest is not None and latest.redo_to is not None,
@@ -39,7 +42,7 @@ def state_of(annotation: Annotation, *, may_edit: bool, latest: Edit | None = No
         # Runs keep a long chain's closure short.
         "later": [list(members(later ^ later << 1)) for later in graph.order.later],
         "steps": layout.time_steps(graph.edges),
-        "central": _central_event(graph.edges),
+        "central": _central_event(graph.edges) if central is None else central,
         "pins": draft.pins.to_json(),
         "notes": [note._asdict() for note in draft.notes],
         "layout": {

@@ -69,6 +69,8 @@ def starting_point(
     imported = _imported(document, settled)
     if offer := assisted and _offer(document, layers, settled, imported):
         annotation = offer.annotation.with_edges(()) if layers == Layers.SEGMENTS else offer.annotation
+        if layers == Layers.SEGMENTS or not document.project.times:
+            annotation = annotation.with_times()
         return Draft(annotation), Origin(layers, True, offer.maker, _fingerprint(annotation))
     if settled:
         return Draft(settled.with_edges(())), Origin(layers, assisted=False)

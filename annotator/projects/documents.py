@@ -9,7 +9,7 @@ from django.db.models.functions import Left
 
 from annotator.core import access
 from annotator.core.errors import ConflictError
-from annotator.corpus import progress
+from annotator.corpus import metadata, progress
 from annotator.corpus import search as text_search
 from annotator.learning import model_files
 from annotator.models import Annotation, Document, Edit, Kind, Project, Role, User
@@ -33,8 +33,17 @@ def filters_for(*, project: Project, user: User) -> list[tuple[str, Any]]:
     return FILTERS if access.has_role(user, project, Role.ADJUDICATOR) else OwnState.choices
 
 
-def find(*, project: Project, user: User, search: str = "", show: str = "", annotator: str = "") -> QuerySet[Document]:
-    """Documents in the order they were added. `show` is one of `filters_for`."""
+def find(
+    *,
+    project: Project,
+    user: User,
+    search: str = "",
+    show: str = "",
+    annotator: str = "",
+    column: str = "",
+    value: str = "",
+) -> QuerySet[Document]:
+    """Documents in the order they were added. `show` is one of `filters_for`; `column` and `value` are metadata."""
     if show and show not in dict(filters_for(project=project, user=user)):
         raise PermissionDenied("Only adjudicators and managers see how far others have come.")
     if show == OwnState.AVAILABLE:
@@ -53,6 +62,8 @@ def find(*, project: Project, user: User, search: str = "", show: str = "", anno
         documents = documents.filter(state=show)  # type: ignore[misc]
     if annotator:
         documents = documents.filter(pk__in=visible.filter(annotator__username=annotator).values("document"))
+    if value:
+        documents = metadata.having(documents, column, value)
     for word in search.split()[:10]:
         documents = documents.filter(text_search.containing(word, "external_id", "text"))
     return documents.order_by("pk")

@@ -76,9 +76,9 @@ def update_project(
             setattr(project, name, settings[name])
         _check(project)
         project.save(update_fields=changed)
-    if changed.intersection(metadata.COPIED_BY):
+    if changed.intersection(metadata.READ_BY):
         metadata.refresh(project=project)
-    if changed.intersection(["queue_order", *metadata.COPIED_BY]):
+    if changed.intersection(["queue_order", *metadata.READ_BY]):
         proposals.after_import(project=project)
     return project
 

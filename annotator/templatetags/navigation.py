@@ -13,6 +13,7 @@ register = template.Library()
 TABS = [
     ("project", "Overview", Role.ANNOTATOR),
     ("documents", "Documents", Role.ANNOTATOR),
+    ("patients", "Patients", Role.ANNOTATOR),
     ("guidelines", "Guidelines", Role.ANNOTATOR),
     ("agreement", "Agreement", Role.ADJUDICATOR),
     ("members", "Members", Role.MANAGER),
@@ -35,7 +36,9 @@ def project_tabs(context: dict[str, Any], project: Project) -> list[Tab]:
     request = context["request"]
     role = access.role_in(request.user, project)
     urls = {label: reverse(name, args=[project.pk]) for name, label, least in TABS if role and role.includes(least)}
+    if not project.patient_column:
+        urls.pop("Patients", None)
     current = max((url for url in urls.values() if request.path.startswith(url)), key=len, default=None)
     if "document_id" in request.resolver_match.kwargs:
-        current = urls["Documents"]
+        current = urls.get("Patients" if request.resolver_match.url_name == "patient" else "Documents")
     return [Tab(label, url, url == current) for label, url in urls.items()]

@@ -9,7 +9,7 @@ from django.utils import timezone
 from annotator.core.errors import ConflictError
 from annotator.learning import proposals, training
 from annotator.models import Annotation, Document, Kind, Project, QueueOrder, User
-from annotator.workflow import assignment, basis, policy, transitions
+from annotator.workflow import assignment, basis, patient_order, policy, transitions
 from annotator.workflow.automatic_adjudication import settle_if_unanimous
 from annotator.workflow.locking import annotation_lock, document_lock, project_lock
 from annotator.workflow.policy import Action
@@ -29,7 +29,7 @@ def next_document(*, project: Project, user: User) -> Annotation | None:
         if annotation is None:
             doubtful = [F("uncertainty").desc(nulls_last=True)] if project.queue_order == QueueOrder.DOUBTFUL else []
             free = assignment.open_to(project=project, user=user).order_by(*doubtful, "pk")
-            if (chosen := free.values_list("pk", flat=True).first()) is None:
+            if (chosen := patient_order.next_note(project=project, user=user, queue=free)) is None:
                 return None
             annotation = _take(project.documents.select_for_update(no_key=True).get(pk=chosen), user)
     return _begin(annotation)

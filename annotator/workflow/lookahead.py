@@ -17,9 +17,10 @@ from django.db.models import F, OuterRef, QuerySet, Subquery, Window
 from django.db.models.functions import RowNumber
 from django.utils import timezone
 
-from annotator.corpus import progress
+from annotator.corpus import metadata, progress
 from annotator.learning import proposals
 from annotator.models import Annotation, Document, Kind, Project, ProposalClaim, QueueOrder
+from annotator.workflow import patient_order
 from inference.corpus import Layers
 from inference.graph.annotation import Annotation as Graph
 
@@ -46,7 +47,8 @@ def upcoming(project: Project, count: int) -> list[int]:
     queue = progress.needing_annotators(project).annotate(place=place).filter(place__lte=count).order_by("place", "pk")
     assigned = project.annotations.filter(status=Annotation.Status.ASSIGNED, kind=Kind.WORK).order_by("pk")
     both = zip_longest(queue.values_list("pk", flat=True), assigned.values_list("document", flat=True)[:count])
-    return list(dict.fromkeys(pk for pk in chain.from_iterable(both) if pk is not None))
+    ids = list(dict.fromkeys(pk for pk in chain.from_iterable(both) if pk is not None))
+    return patient_order.with_next_notes(project, ids, count)
 
 
 @dataclass
@@ -107,7 +109,7 @@ def _take_turn(project: Project, known: _Progress) -> bool:
 
 def _unprepared(project: Project, known: _Progress) -> Iterator[tuple[tuple[Any, ...], Document]]:
     ids = upcoming(project, DOCUMENTS_AHEAD + DOCUMENTS_PER_MEMBER * project.memberships.count())
-    setup = (project.active_model_id, project.proposals, project.control_share)
+    setup = (project.active_model_id, project.proposals, project.control_share, metadata.settings_of(project))
     keys = {pk: (pk, stage, setup) for pk, stage in project.documents.filter(pk__in=ids).values_list("pk", "settled")}
     known.ready &= set(keys.values())
     for pk in ids:

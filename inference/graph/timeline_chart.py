@@ -6,7 +6,7 @@ The editor's tab, a patient's page and the downloaded figure all draw from this.
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import groupby
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from inference.graph.annotation import Annotation
 from inference.graph.chronology import central_date
@@ -15,6 +15,8 @@ from inference.graph.time_axis import Moment, Section, sections
 from inference.graph.time_wording import CENTRAL, describe, describe_both_ways
 from inference.graph.timeline import TimelineRow, bounding_segments, rows_within, timeline
 from inference.graph.times import Date, Distance, Unit
+
+Key = TypeVar("Key")
 
 
 class ChartRow(NamedTuple):
@@ -77,7 +79,7 @@ def chart_of(annotation: Annotation, *, untimed: bool = True) -> Chart:
     return Chart(rows, sections([_moment(row, origin) for row in listed]), spans)
 
 
-def dated_rows(annotations: Iterable[tuple[str, Annotation]]) -> list[tuple[str, TimelineRow]]:
+def dated_rows(annotations: Iterable[tuple[Key, Annotation]]) -> list[tuple[Key, TimelineRow]]:
     """The segments of several documents that have a place in the calendar, merged in date order."""
     rows = [(period(row.date).low, name, row) for name, one in annotations for row in timeline(one) if row.date]
     return [(name, row) for _, name, row in sorted(rows, key=lambda item: item[0])]

@@ -32,6 +32,8 @@ class DocumentFilterSerializer(serializers.Serializer[Any]):
     search = serializers.CharField(required=False, allow_blank=True, max_length=200, help_text="Words of id or text.")
     show = serializers.ChoiceField(documents.FILTERS, required=False)
     annotator = serializers.CharField(required=False, allow_blank=True)
+    column = serializers.CharField(required=False, allow_blank=True, help_text="A key of `meta`; the default is any.")
+    value = serializers.CharField(required=False, allow_blank=True, max_length=500, help_text="What it must hold.")
 
 
 class Documents(generics.GenericAPIView[Document]):

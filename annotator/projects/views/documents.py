@@ -8,6 +8,7 @@ from django.shortcuts import redirect, render
 from django.urls import path
 
 from annotator.core import access
+from annotator.corpus import metadata
 from annotator.models import Annotation, Kind, Role
 from annotator.projects import documents
 from annotator.workflow import adjudication, assignment, held_up, offers
@@ -23,6 +24,12 @@ class FilterForm(forms.Form):
         widget=forms.SearchInput({"placeholder": "Search ids and text", "aria-label": "Search ids and text"}),
     )
     show = forms.ChoiceField(required=False, widget=forms.Select({"aria-label": "Which documents"}))
+    column = forms.ChoiceField(required=False, widget=forms.Select({"aria-label": "Which metadata"}))
+    value = forms.CharField(
+        required=False,
+        max_length=500,
+        widget=forms.SearchInput({"placeholder": "is exactly", "aria-label": "Its value", "size": 12}),
+    )
     annotator = forms.CharField(required=False, widget=forms.HiddenInput)
 
 
@@ -30,6 +37,7 @@ def listing(request: HttpRequest, project_id: int) -> HttpResponse:
     project, user = access.get_project(request.user, project_id), access.signed_in(request.user)
     form = FilterForm(request.GET)
     form.fields["show"].choices = [("", "All documents"), *documents.filters_for(project=project, user=user)]  # type: ignore[attr-defined]
+    form.fields["column"].choices = [("", "Any metadata"), *((name, name) for name in project.meta_columns)]  # type: ignore[attr-defined]
     form.is_valid()
     found = documents.find(project=project, user=user, **form.cleaned_data)
     keys = found.values_list("pk", flat=True)
@@ -65,7 +73,7 @@ def detail(request: HttpRequest, document_id: int) -> HttpResponse:
         "project": project,
         "document": document,
         "can_compare": len({one.annotator_id for one in submitted}) > 1,
-        "meta": list(document.meta.items()),
+        "meta": [(column, metadata.as_text(value)) for column, value in document.meta.items()],
         "offers": offers.on_document(document=document, annotations=annotations, user=user),
         "held_up": held_up.reason(document) if is_manager else "",
         "to_adjudicate": is_reviewer

@@ -55,13 +55,14 @@ def export(request: HttpRequest, project_id: int) -> HttpResponseBase:
             )
     choices = [exporting.Choice(name, work) for work in exporting.Work for name in _SHAPES.values()]
     held = iter(exporting.contents_of_each(project=project, choices=choices))
+    offered = {name: format for name, format in WRITE_FORMATS.items() if project.times or name != "timeline"}
     context = {
         "project": project,
         "form": form,
         "empty": not project.documents.exists(),
         "works": [(work, [(shape, next(held)) for shape in _SHAPES]) for work in exporting.Work],
         "groups": {
-            title: {name: format for name, format in WRITE_FORMATS.items() if format.lossless == lossless}
+            title: {name: format for name, format in offered.items() if format.lossless == lossless}
             for title, lossless in (("Whole corpus; can be imported again", True), ("Annotated documents only", False))
         },
         "configuration": label_studio.CONFIGURATION,
