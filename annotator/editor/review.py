@@ -7,7 +7,7 @@ from dataclasses import asdict
 from typing import TYPE_CHECKING, Any
 
 from annotator.editor import rules
-from annotator.learning import proposals, proposers
+from annotator.learning import outside_proposals, proposals, proposers
 from annotator.models import Annotation, Kind
 from annotator.workflow import adjudication, basis
 from inference.corpus import Layers
@@ -50,7 +50,7 @@ def source_of(annotation: Annotation) -> str:
     if imported is None:
         return "the model"
     model_orders = imported.layers == Layers.SEGMENTS and annotation.layers != Layers.SEGMENTS
-    return proposers.source_name(imported) + " and the model" * model_orders
+    return outside_proposals.source_name(imported) + " and the model" * model_orders
 
 
 def _proposer(annotation: Annotation) -> "Proposer | None":

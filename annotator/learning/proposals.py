@@ -10,8 +10,8 @@ from django.db import transaction
 from django.db.models import QuerySet
 
 from annotator import jobs
-from annotator.learning import model_files
-from annotator.models import Document, Job, Kind, Project, Proposal, ProposedOrder, QueueOrder, User
+from annotator.learning import model_files, outside_proposals
+from annotator.models import Document, Job, Project, Proposal, ProposedOrder, QueueOrder, User
 from inference.corpus import Labelling, Layers, Origin
 from inference.errors import InputError
 from inference.graph.annotation import Annotation
@@ -67,17 +67,18 @@ def starting_point(
     """What new work begins from. It may run the model, so call it outside a write transaction."""
     candidates_of(document)
     imported = _imported(document, settled)
-    if offer := assisted and _offer(document, layers, settled, imported):
+    if offer := assisted and _offer(document, layers, settled, next(iter(imported), None)):
         annotation = offer.annotation.with_edges(()) if layers == Layers.SEGMENTS else offer.annotation
         if layers == Layers.SEGMENTS or not document.project.times:
             annotation = annotation.with_times()
         return Draft(annotation), Origin(layers, True, offer.maker, _fingerprint(annotation))
     if settled:
         return Draft(settled.with_edges(())), Origin(layers, assisted=False)
-    if imported and imported.origin.layers == Layers.SEGMENTS and not imported.origin.model:
-        # Cuts that came marked in the text are the manager's own, so nothing withholds them.
-        marked = imported.annotation.with_edges(())
-        return Draft(marked), Origin(layers, assisted=False, proposal=_fingerprint(marked))
+    for labelling in imported:
+        if labelling.origin.layers == Layers.SEGMENTS and not labelling.origin.model:
+            # Cuts that came marked in the text are the manager's own, so nothing withholds them.
+            marked = labelling.annotation.with_edges(())
+            return Draft(marked), Origin(layers, assisted=False, proposal=_fingerprint(marked))
     return Draft(Annotation.from_cuts(document.text)), Origin(layers, assisted=False)
 
 
@@ -150,11 +151,10 @@ def _has_learnt_answers(model: "Model", document: Document) -> bool:
     return not document.settled or document.annotations.finished().exclude(layers=Layers.SEGMENTS).exists()
 
 
-def _imported(document: Document, settled: Annotation | None) -> Labelling | None:
-    """The proposal that came with the document, unless it disagrees with the settled segments."""
-    row = document.annotations.filter(kind=Kind.PROPOSAL).select_related("annotator").order_by("pk").last()
-    labelling = row.to_labelling() if row else None
-    return None if labelling and settled and settled.segments != labelling.annotation.segments else labelling
+def _imported(document: Document, settled: Annotation | None) -> list[Labelling]:
+    """The document's outside proposals, newest first, but for those that disagree with the settled segments."""
+    labellings = (row.to_labelling() for row in outside_proposals.newest_first(document))
+    return [labelling for labelling in labellings if not settled or settled.segments == labelling.annotation.segments]
 
 
 def _offer(document: Document, layers: Layers, settled: Annotation | None, imported: Labelling | None) -> _Offer | None:

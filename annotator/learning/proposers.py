@@ -3,7 +3,8 @@
 from typing import TYPE_CHECKING
 
 from annotator.learning import proposals
-from annotator.models import Annotation, Kind
+from annotator.learning.outside_proposals import newest_first, source_name
+from annotator.models import Annotation
 from inference.corpus import Layers
 from inference.errors import InputError
 
@@ -32,14 +33,10 @@ def proposer_for(work: Annotation) -> "Proposer":
 
 def imported_proposal(work: Annotation) -> Annotation | None:
     """The one that the work began from. One that was imported later must not replace what a person has read."""
-    rows = work.document.annotations.filter(kind=Kind.PROPOSAL).select_related("annotator").order_by("-pk")
-    for row in rows:
+    # A source may have proposed twice: for the whole text, and then an order for its settled segments.
+    for row in sorted(newest_first(work.document), key=lambda row: row.layers == Layers.ORDER != work.layers):
         # The model's name stands on work that began from its order for someone else's segments.
         gave_segments = row.layers == Layers.SEGMENTS and row.created <= work.created
         if not work.model_name or work.model_name == source_name(row) or gave_segments:
             return row
     return None
-
-
-def source_name(proposal: Annotation) -> str:
-    return proposal.model_name or proposal.annotator.username

@@ -9,6 +9,7 @@ from inference.agreement.differences import relations_over
 from inference.corpus import Layers
 from inference.errors import InputError
 from inference.graph.annotation import Annotation
+from inference.graph.time_edits import carry_times
 from inference.proposing.proposer import NOT_COMPARED, Proposer, pair_chances
 
 # An annotation holds no probabilities, so all that it says counts as this sure.
@@ -67,6 +68,9 @@ class ImportedProposer(Proposer):
             leaning = pair_chances(self._second_opinion, annotation)[silent] if self._second_opinion else NOT_COMPARED
             chances[silent] = (1 - _LEANING) / 3 + _LEANING * np.asarray(leaning)
         return chances
+
+    def add_times(self, annotation: Annotation) -> Annotation:
+        return carry_times(self.annotation, annotation) if self.annotation.has_times else annotation
 
     def _require(self, text: str) -> None:
         if text != self.annotation.text:

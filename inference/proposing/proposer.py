@@ -1,4 +1,4 @@
-"""A proposer: anything that can say how likely each cut and each pair's relation is.
+"""A proposer: anything that can say how likely each cut and each pair's relation is, and perhaps give times.
 
 Pins, the decoder and the review need no more than that, so they serve every proposer alike.
 """
@@ -15,6 +15,7 @@ from inference.decoding import decode
 from inference.errors import InputError
 from inference.graph.annotation import Annotation
 from inference.graph.draft import Draft
+from inference.graph.time_edits import keep_stated_times
 from inference.limits import MAX_DOCUMENT_CHARACTERS, MAX_SEGMENTS
 from inference.proposing.conditioning import Chances, around_placed
 
@@ -44,6 +45,10 @@ class Proposer(ABC):
     @abstractmethod
     def pair_probabilities(self, annotation: Annotation) -> ArrayLike:
         """An (n, n, 3) array: `[i, j]` for i < j holds forward, backward and null. The rest is not read."""
+
+    def add_times(self, annotation: Annotation) -> Annotation:
+        """`annotation`, which is cut and ordered, with its central event and times. By default it proposes none."""
+        return annotation
 
     @property
     def name(self) -> str:
@@ -108,7 +113,10 @@ class Proposer(ABC):
         fixed = draft.fixed_relations(annotation) if draft else None
         scores = decoder_scores(self, scores, annotation, draft)
         edges, optimal = decode(scores, decoder, fixed=fixed, time_limit=time_limit)
-        return Proposal(annotation.with_edges(edges), offered, optimal, sum(doubts) / max(len(doubts), 1))
+        annotation = self.add_times(annotation.with_edges(edges))
+        if draft:
+            annotation = keep_stated_times(annotation, draft.pins)
+        return Proposal(annotation, offered, optimal, sum(doubts) / max(len(doubts), 1))
 
 
 def cut_chances(proposer: Proposer, text: str, candidates: Sequence[int]) -> dict[int, float]:

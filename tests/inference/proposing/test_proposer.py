@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 from inference import Annotation, InputError, Proposer, load_model
 from inference.graph.draft import Draft
 from inference.graph.operations import apply
+from inference.graph.pins import Pins
 from inference.proposing.imported import ImportedProposer
 from tests.inference.graph.strategies import TEXT, WORD_STARTS, annotations, chain_of, words
 
@@ -83,3 +84,9 @@ def test_checked_text_keeps_its_cuts_and_its_order(mine, proposed, data):
 def test_the_default_model_knows_only_english():
     assert load_model().knows_language("She was admitted on Monday, and went home two days later.")
     assert not load_model().knows_language("La paciente ingresó el lunes y fue dada de alta dos días después.")
+
+
+def test_proposing_again_keeps_imported_times_but_for_those_that_a_person_gave():
+    imported = Annotation.from_cuts("a b c", [2, 4], [(0, 1), (1, 2)], times=["2014", "P1D", "P2D"], central=0)
+    mine = Draft(imported.with_times(["2014", "P1D", "P3D"], 0), Pins.from_json({"times": [[4, "P3D"]]}))
+    assert propose_again(ImportedProposer(imported, "theirs"), mine) == mine.annotation
