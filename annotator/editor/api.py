@@ -51,6 +51,8 @@ class EditsView(APIView):
             key=edit["id"],
             version=edit["version"],
             operation=edit["operation"],
+            follows=edit.get("follows", ()),
+            segments=edit.get("segments", ()),
         )
         return Response(state)
 

@@ -1,5 +1,6 @@
 """Applying an edit: once, to the version that its author saw, and on the record."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from django.core.exceptions import PermissionDenied
@@ -9,36 +10,53 @@ from django.utils import timezone
 
 from annotator.core import access
 from annotator.core.errors import ConflictError
-from annotator.editor import rules
+from annotator.editor import history, rules
 from annotator.editor import state as editor_state
 from annotator.models import Annotation, Edit, User
 from inference.errors import InputError
 from inference.graph.operations import Operation
 
 
-def apply_edit(*, annotation: Annotation, user: User, key: str, version: int, operation: Operation) -> dict[str, Any]:
-    """Apply `operation` unless `key` has been seen, and return the present state. An edit adds 1 to the version."""
+def apply_edit(
+    *,
+    annotation: Annotation,
+    user: User,
+    key: str,
+    version: int,
+    operation: Operation,
+    follows: Sequence[str] = (),
+    segments: Sequence[Sequence[int]] = (),
+    with_layout: bool = True,
+) -> dict[str, Any]:
+    """Apply `operation` and return the present state. An edit adds 1 to the version, and `key` makes it idempotent.
+
+    An edit made while others waited for their answer names their keys (`follows`) and the spans that it is about.
+    """
     _require_editor(annotation, user)
-    if (annotation.version, annotation.status) == (version, Annotation.Status.DRAFT):
+    is_current = (annotation.version, annotation.status) == (version, Annotation.Status.DRAFT)
+    if is_current and history.ends_with(annotation, follows):
         latest = editor_state.latest_edit(annotation)
         edit = Edit(annotation=annotation, user=user, key=key, version=version + 1, operation=operation)
         try:
             # The work is done first, outside the transaction; `_commit` fails if someone else got in meanwhile.
+            _require_segments(annotation, segments)
             _work_out(edit, latest)
             if _commit(edit, opens_log=latest is None):
-                return editor_state.state_of(annotation, may_edit=True, latest=edit)
+                return editor_state.state_of(annotation, may_edit=True, latest=edit, with_layout=with_layout)
         except (InputError, IntegrityError):
             # Repeats are rare, so they are looked for only once something has failed.
             if not annotation.edits.filter(key=key).exists():
                 raise
-    is_repeat = annotation.edits.filter(key=key).exists()
-    annotation.refresh_from_db(fields=["version", "status", "snapshot"])
-    state = editor_state.state_of(annotation, may_edit=True)
-    if is_repeat:
+    earlier = annotation.edits.filter(key=key).values_list("operation", flat=True).first()
+    annotation.refresh_from_db()
+    state = editor_state.state_of(annotation, may_edit=True, with_layout=with_layout)
+    if earlier == operation:
         return state
-    if annotation.status != Annotation.Status.DRAFT:
-        raise ConflictError(f"This annotation is {annotation.status}, so it takes no edits.", details={"state": state})
-    raise ConflictError("This annotation has been changed in another tab or by someone else.", details={"state": state})
+    if earlier is not None:
+        reason = f"The id “{key}” belongs to another edit of this annotation. Give each edit an id of its own."
+    else:
+        reason = state["closed_because"] or "This annotation has been changed in another tab or by someone else."
+    raise ConflictError(reason, details={"state": state})
 
 
 def add_active_time(*, annotation: Annotation, user: User, seconds: float) -> None:
@@ -53,6 +71,11 @@ def _require_editor(annotation: Annotation, user: User) -> None:
         raise PermissionDenied("Only its author can change this annotation.")
 
 
+def _require_segments(annotation: Annotation, spans: Sequence[Sequence[int]]) -> None:
+    if spans and not set(map(tuple, spans)) <= set(map(tuple, (annotation.snapshot or {}).get("segments", ()))):
+        raise InputError("One of its segments has been cut or joined since this edit was made.")
+
+
 def _work_out(edit: Edit, latest: Edit | None) -> None:
     """Fill in the draft that the edit leaves, and where undo and redo lead from it."""
     annotation, operation = edit.annotation, edit.operation
@@ -60,6 +83,8 @@ def _work_out(edit: Edit, latest: Edit | None) -> None:
         wanted = getattr(latest, f"{operation['type']}_to", None)
         if latest is None or wanted is None:
             raise InputError(f"There is nothing to {operation['type']}.")
+        if "edit" in operation and (history.next_step(latest, operation["type"]) or {}).get("id") != operation["edit"]:
+            raise InputError(f"That edit is not the next one to {operation['type']}.")
         restored = annotation.edits.get(version=wanted)
         edit.snapshot, edit.undo_to = restored.snapshot, restored.undo_to
         edit.redo_to = latest.version if operation["type"] == "undo" else restored.redo_to

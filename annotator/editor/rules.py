@@ -1,5 +1,6 @@
 """What an operation would make of an annotation, within what its author was asked to decide. Nothing is written."""
 
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import replace
 from typing import Any
@@ -22,10 +23,14 @@ _SEGMENT_OPERATIONS = ("split", "merge", "confirm", "check", "release", "note", 
 class CycleRefusal(InputError):
     """A refused edge, with the path that forbids it (start offsets) and the move that would give the order wanted."""
 
-    def __init__(self, cycle: CycleError, draft: Draft) -> None:
+    def __init__(self, cycle: CycleError, draft: Draft, steps: list[Operation]) -> None:
         super().__init__(str(cycle))
         path = [draft.annotation.segments[index].start for index in cycle.path]
-        repair = {"type": "move", "segments": [path[-1]], "placement": "before", "anchor": path[0]}
+        # Edges drawn from several segments at once are repaired as one move.
+        edges = (step for step in steps if isinstance(step, Mapping) and step.get("type") == "connect")
+        drawn = [path[-1], *(edge.get("earlier") for edge in edges if edge.get("later") == path[0])]
+        moved = [start for start, _ in draft.annotation.segments if start in drawn and start != path[0]]
+        repair = {"type": "move", "segments": moved, "placement": "before", "anchor": path[0]}
         self.details = {"path": path, "repair": repair}
 
 
@@ -55,15 +60,12 @@ def next_draft(annotation: Annotation, operation: Operation) -> Draft:
             is_answer = operation.get("answer") is True
             after = _answer(annotation, before, operation) if is_answer else operations.apply(before, operation)
         except CycleError as cycle:
-            if operation["type"] == "group":
-                raise
-            raise CycleRefusal(cycle, before) from None
+            raise _find_cycle(before, _steps_of(operation)) or cycle from None
     after = times.checked(annotation, operation, before, after)
     if annotation.layers == Layers.ORDER and after.annotation.segments != before.annotation.segments:
         raise InputError("The segments of this document are settled; only their order can be changed.")
     if annotation.layers == Layers.SEGMENTS:
-        steps = operation["operations"] if operation["type"] == "group" else [operation]
-        if any(step["type"] not in _SEGMENT_OPERATIONS for step in steps):
+        if any(step["type"] not in _SEGMENT_OPERATIONS for step in _steps_of(operation)):
             raise InputError("This task is to cut the text; the segments are ordered once they are settled.")
         return replace(after, annotation=after.annotation.with_edges(()))
     return after
@@ -80,6 +82,20 @@ def preview(annotation: Annotation, operation: Operation) -> dict[str, Any]:
         "gained": _only_in(after.order, before.order),
         "lost": _only_in(before.order, after.order),
     }
+
+
+def _steps_of(operation: Operation) -> list[Operation]:
+    return operation["operations"] if operation["type"] == "group" else [operation]
+
+
+def _find_cycle(draft: Draft, steps: list[Operation]) -> CycleRefusal | None:
+    """Go through the steps again, since a cycle's path counts by the segments that the failing step met."""
+    for step in steps:
+        try:
+            draft = operations.apply(draft, step)
+        except CycleError as cycle:
+            return CycleRefusal(cycle, draft, steps)
+    return None
 
 
 def _only_in(order: Order, other: Order) -> dict[str, Any]:

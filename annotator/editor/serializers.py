@@ -40,9 +40,21 @@ class OperationRequestSerializer(serializers.Serializer[Any]):
 
 class EditRequestSerializer(OperationRequestSerializer):
     id = serializers.CharField(
-        max_length=MAX_KEY_CHARACTERS, help_text="Your own id for this edit. Sending it again changes nothing."
+        max_length=MAX_KEY_CHARACTERS, 
+        help_text="Your own id for this edit, such as a UUID. The same edit sent again changes nothing; another "
+        "operation under the same id gets 409.",
     )
     version = serializers.IntegerField(min_value=0, help_text="The version that the edit was made on.")
+    follows = serializers.ListField(
+        child=serializers.CharField(max_length=MAX_KEY_CHARACTERS),
+        required=False,
+        help_text="For a queued edit: the ids of the edits that must have made the last versions, in order.",
+    )
+    segments = serializers.ListField(
+        child=serializers.ListField(child=serializers.IntegerField(), min_length=2, max_length=2),
+        required=False,
+        help_text="[start, end] of each segment that the edit is about. If one has been cut or joined, it is refused.",
+    )
 
 
 class ActiveTimeSerializer(serializers.Serializer[Any]):
@@ -99,12 +111,20 @@ class EditorTimesSerializer(serializers.Serializer[Any]):
     undrawn = serializers.IntegerField(help_text="How many pairs the times order and the graph does not order so.")
 
 
+class EditStepSerializer(serializers.Serializer[Any]):
+    id = serializers.CharField()
+    type = serializers.CharField()
+
+
 class EditorStateSerializer(serializers.Serializer[Any]):
     version = serializers.IntegerField()
     status = serializers.CharField()
     editable = serializers.BooleanField()
     can_undo = serializers.BooleanField()
     can_redo = serializers.BooleanField()
+    undo = EditStepSerializer(allow_null=True, help_text="The edit that an undo would take back.")
+    redo = EditStepSerializer(allow_null=True, help_text="The edit that a redo would make again.")
+    closed_because = serializers.CharField(allow_blank=True, help_text="Why it takes no edits; empty for a draft.")
     segments = EditorSegmentSerializer(many=True)
     edges = _rows("The reduction: [earlier, later], by index from 0.")
     later = _rows("The closure. For each segment, the later ones as runs of indices: from, up to, from, up to…")

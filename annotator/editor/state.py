@@ -4,7 +4,7 @@ from collections import Counter
 from itertools import pairwise
 from typing import Any
 
-from annotator.editor import rules, times
+from annotator.editor import history, rules, times
 from annotator.learning import proposals
 from annotator.models import Annotation, Edit
 from inference.graph import layout
@@ -14,29 +14,38 @@ from inference.graph.order import Edge, members
 def latest_edit(annotation: Annotation) -> Edit | None:
     # In SQL because every edit asks, and building the query would cost more than running it.
     query = (
-        "SELECT id, version, undo_to, redo_to FROM annotator_edit"
+        "SELECT id, annotation_id, key, operation, version, undo_to, redo_to FROM annotator_edit"
         " WHERE annotation_id = %s AND version <= %s ORDER BY version DESC LIMIT 1"
     )
     return next(iter(Edit.objects.raw(query, [annotation.pk, annotation.version])), None)
 
 
-def state_of(annotation: Annotation, *, may_edit: bool, latest: Edit | None = None) -> dict[str, Any]:
+def state_of(
+    annotation: Annotation, *, may_edit: bool, latest: Edit | None = None, with_layout: bool = True
+) -> dict[str, Any]:
     """`latest` saves a query where the caller has the log's last row."""
     state: dict[str, Any] = {
         "version": annotation.version,
         "status": annotation.status,
         "editable": may_edit and annotation.status == Annotation.Status.DRAFT,
+        "closed_because": _closed_because(annotation),
     }
     draft = rules.begun_draft(annotation)
     latest = latest or latest_edit(annotation)
     graph = draft.annotation
-    drawn = layout.lay_out(len(graph.segments), graph.edges)
     central = None
     if times.are_on(annotation):
         state["times"], central = times.state_of(graph), graph.central
+    undo, redo = history.next_step(latest, "undo"), history.next_step(latest, "redo")
+    if with_layout:
+        drawn = layout.lay_out(len(graph.segments), graph.edges)
+        size = {"node_width": layout.NODE_WIDTH, "node_height": layout.NODE_HEIGHT}
+        state["layout"] = size | {"nodes": drawn.nodes, "edges": drawn.edges}
     return state | {
-        "can_undo": latest is not None and latest.undo_to is not None,
-        "can_redo": latest is not None and latest.redo_to is not None,
+        "can_undo": undo is not None,
+        "can_redo": redo is not None,
+        "undo": undo,
+        "redo": redo,
         "segments": [{"start": start, "end": end} for start, end in graph.segments],
         "edges": graph.edges,
         # Runs keep a long chain's closure short.
@@ -45,12 +54,6 @@ def state_of(annotation: Annotation, *, may_edit: bool, latest: Edit | None = No
         "central": _central_event(graph.edges) if central is None else central,
         "pins": draft.pins.to_json(),
         "notes": [note._asdict() for note in draft.notes],
-        "layout": {
-            "node_width": layout.NODE_WIDTH,
-            "node_height": layout.NODE_HEIGHT,
-            "nodes": drawn.nodes,
-            "edges": drawn.edges,
-        },
     }
 
 
@@ -68,6 +71,16 @@ def text_of(annotation: Annotation) -> dict[str, Any]:
         "candidates": candidates,
         "time_expressions": time_expressions(text),
     }
+
+
+def _closed_because(annotation: Annotation) -> str:
+    if annotation.status == Annotation.Status.DRAFT:
+        return ""
+    if annotation.skip_cause == Annotation.SkipCause.TAKEN_BACK:
+        return "A manager took this work back, so it takes no edits. What was saved is kept."
+    if annotation.skip_cause == Annotation.SkipCause.LEFT:
+        return "This work was set aside when its author was removed from the project, so it takes no edits."
+    return f"This annotation is {annotation.status_label}, so it takes no edits."
 
 
 def _given_cuts(annotation: Annotation) -> list[int]:

@@ -49,6 +49,11 @@ export function byId(id) {
   return element;
 }
 
+/** @param {Element} element */
+export function isShown(element) {
+  return element.getClientRects().length > 0;
+}
+
 /** The text keeps the focus between actions, so that Enter and the arrows never go to the last button clicked. */
 export function focusText() {
   byId("segments").focus({ preventScroll: true });

@@ -9,6 +9,7 @@ import { offerHint, setUpSidePanel } from "./frame/side-panel.js";
 import { setUpToolbar } from "./frame/toolbar.js";
 import { GraphPane } from "./graph/graph-pane.js";
 import { setUpDragAndDrop } from "./input/drag-and-drop.js";
+import { guardGestures } from "./input/gestures.js";
 import { setUpKeyboard } from "./input/keyboard.js";
 import { setUpPointer } from "./input/pointer.js";
 import { setUpPropose } from "./review/propose.js";
@@ -20,8 +21,14 @@ import { TextPane } from "./text/text-pane.js";
 import { Timeline } from "./times/timeline.js";
 
 const { settings, text, state } = JSON.parse(byId("editor-data").textContent ?? "");
-const workspace = new Workspace(settings, new Server(settings), new Annotation(text, state));
+const workspace = new Workspace(settings, new Server(settings), new Annotation(text, state), {
+  store: () => localStorage,
+  tabStore: () => sessionStorage,
+  pause: (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds)),
+});
 if (settings.may_edit) workspace.outbox.resume();
+addEventListener("storage", ({ key, newValue }) => key && !newValue && workspace.outbox.settledElsewhere(key));
+guardGestures();
 
 const review = new Review(workspace);
 setUpPropose(workspace);

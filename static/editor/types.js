@@ -3,14 +3,16 @@
 /** @typedef {{type: string} & Record<string, unknown>} Operation */
 /** @typedef {[number, number]} Pair */
 /** @typedef {{offset: number, target: "segment" | "boundary", text: string}} Note */
+/** @typedef {{id: string, type: string}} Step An edit that can be undone or redone. */
 
 /**
  * @typedef {object} State
  * @property {number} version
  * @property {string} status
  * @property {boolean} editable
- * @property {boolean} can_undo
- * @property {boolean} can_redo
+ * @property {string} closed_because Why its author can no longer edit it; empty for a draft.
+ * @property {Step | null} undo
+ * @property {Step | null} redo
  * @property {{start: number, end: number}[]} segments
  * @property {Pair[]} edges
  * @property {number[][]} later

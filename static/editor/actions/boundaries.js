@@ -15,8 +15,8 @@ export function cut(workspace, offset) {
   const { annotation, outbox } = workspace;
   const underWay = outbox.waiting.findLast(({ operation }) => operation.offset === offset)?.operation.type;
   if (underWay ? underWay === "split" : annotation.startsSegment(offset)) return;
-  workspace.edit({ type: "split", offset }, `Cut segment ${annotation.segmentAt(offset) + 1}`);
-  workspace.set({ selection: [offset], cursor: offset });
+  const label = `Cut segment ${annotation.segmentAt(offset) + 1}`;
+  if (workspace.edit({ type: "split", offset }, label)) workspace.set({ selection: [offset], cursor: offset });
 }
 
 /**

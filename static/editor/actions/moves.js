@@ -2,6 +2,7 @@
 
 import { pluralize, formatNumbers, describePosition } from "../wording.js";
 
+/** @import {Annotation} from "../state/annotation.js" */
 /** @import {Mode, Operation, Preview} from "../types.js" */
 /** @import {Workspace} from "../state/workspace.js" */
 
@@ -57,10 +58,11 @@ function labelOf(placement, moved, anchors) {
  * @param {number[]} moved
  * @param {Placement} placement
  * @param {number[]} anchors
+ * @param {Annotation} seen
  */
-export function place(workspace, moved, placement, anchors) {
+export function place(workspace, moved, placement, anchors, seen = workspace.annotation) {
   const { operation, label } = placementEdit(workspace, moved, placement, anchors);
-  workspace.edit(operation, label);
+  if (!workspace.edit(operation, label, seen)) return;
   if (placement === "background") workspace.set({ backgroundAnchor: workspace.annotation.starts[anchors[0]] });
 }
 

@@ -14,8 +14,9 @@ import { button, byId, make, setText } from "../dom.js";
 export function writeNote(workspace, offset, target) {
   const dialog = /** @type {HTMLDialogElement} */ (byId("note-dialog"));
   const field = /** @type {HTMLTextAreaElement} */ (byId("note-text"));
-  const title = `Note on ${subjectOf(workspace.annotation, offset, target)}`;
-  const written = workspace.annotation.state.notes.find((note) => note.offset === offset && note.target === target);
+  const seen = workspace.annotation;
+  const title = `Note on ${subjectOf(seen, offset, target)}`;
+  const written = seen.state.notes.find((note) => note.offset === offset && note.target === target);
   const unsent = workspace.outbox.waiting.findLast(({ operation: o }) => o.offset === offset && o.target === target);
   const before = String(unsent?.operation.text ?? written?.text ?? "");
   setText(byId("note-title"), title);
@@ -27,10 +28,15 @@ export function writeNote(workspace, offset, target) {
   };
   // Only the Cancel button throws words away; a stray Escape keeps them.
   dialog.returnValue = "";
-  dialog.onclose = () => {
+  const writing = new AbortController();
+  const save = () => {
+    writing.abort();
     if (dialog.returnValue === "cancel" || field.value === before) return;
-    workspace.edit({ type: "note", offset, target, text: field.value }, title);
+    workspace.edit({ type: "note", offset, target, text: field.value }, title, seen);
   };
+  dialog.addEventListener("close", save, { signal: writing.signal });
+  // Words that are typed when the page goes, to sign in again perhaps, wait in the outbox like any edit.
+  addEventListener("pagehide", save, { signal: writing.signal });
   dialog.showModal();
 }
 

@@ -1,7 +1,7 @@
 /** What opens beside the work (guidelines, shortcuts, notes and pins), and the hint that a newcomer sees once. */
 
 import { COMMANDS } from "../actions/commands.js";
-import { byId, make } from "../dom.js";
+import { byId, focusText, make } from "../dom.js";
 
 /** @import {Workspace} from "../state/workspace.js" */
 
@@ -18,6 +18,9 @@ export function setUpSidePanel(workspace) {
       byId(`open-${name}`).ariaExpanded = String(!panel.hidden);
     }
     byId("side-panel").hidden = PANELS.every((name) => byId(`panel-${name}`).hidden);
+    // The keys that scroll go to what has the focus. The list of pins is used along with the text, and leaves it there.
+    if (byId("side-panel").hidden || wanted === "pins") focusText();
+    else byId("side-panel").focus();
     workspace.set({});
   };
   for (const name of PANELS) byId(`open-${name}`).addEventListener("click", () => toggle(name));

@@ -7,15 +7,12 @@ import { classNames } from "../state/css-classes.js";
 
 // Past these, the page draws only what is in view and nodes stop gliding.
 const [MANY_SEGMENTS, MANY_TOKENS] = [100, 4000];
+const DIRECTIONS = /** @type {const} */ (["undo", "redo"]);
 
 /** @param {Workspace} workspace */
 export function setUpToolbar(workspace) {
-  const { outbox, settings } = workspace;
-  const clicks = {
-    undo: () => workspace.undo(),
-    redo: () => workspace.edit({ type: "redo" }, "Redo"),
-  };
-  for (const [id, run] of Object.entries(clicks)) byId(id).addEventListener("click", run);
+  const { history, outbox, settings } = workspace;
+  for (const direction of DIRECTIONS) byId(direction).addEventListener("click", () => void history.step(direction));
   byId("downloads").addEventListener("click", () => byId("downloads").hidePopover());
 
   workspace.onChange(() => {
@@ -26,7 +23,10 @@ export function setUpToolbar(workspace) {
     byId("editing-tools").hidden = byId("submit").hidden = !editable;
     byId("skip").hidden = !editable || !settings.may_skip;
     byId("reopen").hidden = !settings.may_reopen || annotation.state.status === "draft";
-    byId("undo").toggleAttribute("disabled", !annotation.state.can_undo && !outbox.waiting.length);
-    byId("redo").toggleAttribute("disabled", !annotation.state.can_redo && !outbox.waiting.length);
+    for (const direction of DIRECTIONS) {
+      const control = byId(direction);
+      control.toggleAttribute("disabled", !annotation.state[direction] && !outbox.waiting.length);
+      setAttribute(control, "title", `${history.describe(direction)} (${control.dataset.key})`);
+    }
   });
 }

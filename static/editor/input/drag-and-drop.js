@@ -27,8 +27,8 @@ class Drag {
   #listening = new AbortController();
   /** Empty until the pointer has moved far enough. @type {number[]} */
   #moved = [];
-  /** The cuts that the indices here count by. */
-  #cuts = "";
+  /** What the indices here count by. */
+  #seen;
   /** The segment that the pads surround. @type {HTMLElement | null} */
   #over = null;
   /** @type {{placement: Placement, anchors: number[]} | null} */
@@ -46,6 +46,7 @@ class Drag {
   constructor(workspace, down, start) {
     this.#workspace = workspace;
     this.#pointer = down;
+    this.#seen = workspace.annotation;
     const options = { signal: this.#listening.signal, capture: true };
     /** @param {PointerEvent} move */
     const follow = (move) => {
@@ -72,7 +73,7 @@ class Drag {
     if (!this.#workspace.selected.includes(index)) this.#workspace.set({ selection: [start], cursor: start });
     this.#workspace.set({ hovered: null });
     this.#moved = this.#workspace.selected;
-    this.#cuts = String(this.#workspace.annotation.starts);
+    this.#seen = this.#workspace.annotation;
     focusText();
     document.body.classList.add("dragging");
     this.#tip.hidden = false;
@@ -159,9 +160,11 @@ class Drag {
   #end(dropped) {
     this.#listening.abort();
     if (!this.#moved.length) return;
-    if (dropped && this.#cuts !== String(this.#workspace.annotation.starts)) {
+    if (dropped && String(this.#seen.starts) !== String(this.#workspace.annotation.starts)) {
       this.#workspace.warn("The segments were renumbered during the drag, so nothing was moved. Drag again.");
-    } else if (dropped && this.#drop) place(this.#workspace, this.#moved, this.#drop.placement, this.#drop.anchors);
+    } else if (dropped && this.#drop) {
+      place(this.#workspace, this.#moved, this.#drop.placement, this.#drop.anchors, this.#seen);
+    }
     this.#offer(null, null);
     this.#pads.hidden = this.#tip.hidden = true;
     document.body.classList.remove("dragging");

@@ -1,7 +1,8 @@
 /** Keys. A mode has first claim on one, then the question under review, the selection's commands, and the page. */
 
 import { availableActions } from "../actions/commands.js";
-import { byId, closest, focusText } from "../dom.js";
+import { byId, closest, focusText, isShown } from "../dom.js";
+import { isRepeat } from "./gestures.js";
 
 /** @import {Review} from "../review/review.js" */
 /** @import {Workspace} from "../state/workspace.js" */
@@ -36,19 +37,20 @@ export function setUpKeyboard(workspace, review) {
   /** @param {KeyboardEvent} event */
   const press = (event) => {
     const name = nameOf(event);
-    if (name === "Escape") return escape();
+    if (name === "Escape") return isRepeat(event) || escape();
     if (workspace.mode && !name.startsWith("Ctrl+") && workspace.mode.press(event)) return true;
+    if (workspace.mode && name === "Enter") return true;
     const actions = [...(workspace.notice?.actions ?? []), ...review.actions, ...availableActions(workspace)];
     const action = actions.find(({ key }) => key === name);
     if (action) {
+      if (isRepeat(event)) return true;
       workspace.enter(null);
       focusText();
-      // A held key must not answer one question after another.
-      return event.repeat || action.run();
+      return void action.run();
     }
     const controls = [...document.querySelectorAll("button[data-key]")];
-    const control = controls.find((found) => found.getAttribute("data-key") === name && found.checkVisibility());
-    if (control instanceof HTMLElement) return control.click();
+    const control = controls.find((found) => found.getAttribute("data-key") === name && isShown(found));
+    if (control instanceof HTMLElement) return isRepeat(event, control) || control.click();
     if (workspace.mode?.name === "picking" || !moveCursor(event, name)) return false;
     workspace.enter(null);
   };
@@ -58,7 +60,7 @@ export function setUpKeyboard(workspace, review) {
     const theirs =
       closest(target, "dialog, input, textarea") ||
       (["Enter", " "].includes(key) && !event.ctrlKey && !event.metaKey && closest(target, "button, a")) ||
-      (/^(Arrow|Home|End| )/.test(key) && closest(target, "#side-panel, #graph, #notices ol")) ||
+      (/^(Arrow|Home|End|Page| )/.test(key) && closest(target, "#side-panel, #graph, #notices ol")) ||
       (key === "Escape" && document.querySelector(":popover-open")) ||
       (event.altKey && !/^Arrow(Up|Down)$/.test(key));
     if (!theirs && press(event) !== false) event.preventDefault();

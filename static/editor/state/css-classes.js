@@ -23,10 +23,8 @@ export function segmentClasses(workspace) {
   const [chosen, lit, onPath] = [new Set(selected), new Set(highlight?.segments), new Set(selectedPath(workspace))];
   const isolated = new Set(ordered ? annotation.isolated : []);
   const atCursor = cursor !== null && selected.length ? annotation.segmentAt(cursor) : null;
-  const unsent = workspace.outbox.trouble ? workspace.outbox.waiting : [];
-  const waiting = new Set(
-    unsent.flatMap(({ operation }) => operation.segments ?? operation.segment ?? operation.earlier),
-  );
+  const unsent = workspace.outbox.stalled ? workspace.outbox.waiting : [];
+  const waiting = new Set(unsent.flatMap(({ segments }) => segments.map(([start]) => start)));
   const [only] = selected.length === 1 && ordered ? selected : [];
 
   /** @param {number} index */

@@ -2,16 +2,29 @@
 
 /** @import {Settings} from "../types.js" */
 
-/** @typedef {{ok: boolean, status: number, data: any, message: string}} Reply */
+/**
+ * Why the annotation cannot be reached just now. None of these is a verdict on the request itself.
+ * @typedef {"offline" | "signed-out" | "removed" | "deleted" | "withdrawn"} Trouble
+ * @typedef {{ok: boolean, status: number, data: any, message: string, trouble?: Trouble}} Reply
+ */
 
 const TIMEOUT_MS = 60_000;
+const UNREACHABLE = [0, 408, 429, 502, 503, 504, 507];
+const SIGNED_OUT = [401, 403];
 
 export class Server {
   #settings;
+  /** @type {((reply: Reply) => void)[]} */
+  #listeners = [];
 
   /** @param {Settings} settings */
   constructor(settings) {
     this.#settings = settings;
+  }
+
+  /** @param {(reply: Reply) => void} listener */
+  onReply(listener) {
+    this.#listeners.push(listener);
   }
 
   /** @param {string} route */
@@ -38,6 +51,33 @@ export class Server {
    * @returns {Promise<Reply>}
    */
   async #request(route, options) {
+    const reply = await this.#fetch(route, options);
+    reply.trouble = await this.#troubleOf(reply);
+    for (const listener of this.#listeners) listener(reply);
+    return reply;
+  }
+
+  /**
+   * The site answers 404 alike for what is gone and what is hidden, so ask what can still be seen.
+   * @param {Reply} reply
+   * @returns {Promise<Trouble | undefined>}
+   */
+  async #troubleOf({ status }) {
+    if (UNREACHABLE.includes(status)) return "offline";
+    if (SIGNED_OUT.includes(status)) return "signed-out";
+    if (status !== 404) return undefined;
+    const [project, text] = await Promise.all(["project", "document"].map((route) => this.#fetch(route, {})));
+    if (project.status === 404) return "removed";
+    if (text.status === 404) return "deleted";
+    return project.ok && text.ok ? "withdrawn" : "offline";
+  }
+
+  /**
+   * @param {string} route
+   * @param {RequestInit} options
+   * @returns {Promise<Reply>}
+   */
+  async #fetch(route, options) {
     const { urls, user } = this.#settings;
     const headers = { ...options.headers, "Opened-By": String(user) };
     try {

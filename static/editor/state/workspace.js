@@ -1,11 +1,14 @@
 /** All that the editor knows: the server's last state, what is selected, and what is under way. Panes draw from it. */
 
+import { formatNumbers } from "../wording.js";
 import { Annotation, edgesAlong } from "./annotation.js";
 import { changesBetween } from "./changes.js";
+import { makeEdit, recuts, typedText } from "./edits.js";
+import { History } from "./history.js";
 import { Outbox } from "./outbox.js";
 
-/** @import {Entry} from "./outbox.js" */
-/** @import {Reply, Server} from "./server.js" */
+/** @import {Edit, Entry, Store, Surroundings} from "./outbox.js" */
+/** @import {Reply, Server, Trouble} from "./server.js" */
 /** @import {Action, Badge, Highlight, Mode, Operation, Question, Settings, State, SuggestedEdge} from "../types.js" */
 
 /** @typedef {(operation: Operation, before: Annotation, answer: State) => void} SavedListener */
@@ -30,7 +33,7 @@ export class Workspace {
   highlight = null;
   /** What a pointed-at control would do; it hides the highlight. @type {Highlight | null} */
   preview = null;
-  /** @type {{message: string, actions?: Action[], warning?: boolean} | null} */
+  /** One that offers actions goes as soon as the state changes. @type {{message: string, actions?: Action[], warning?: boolean} | null} */
   notice = null;
   /** @type {Question[]} */
   questions = [];
@@ -42,6 +45,8 @@ export class Workspace {
   backgroundAnchor = null;
   /** A submit or skip is under way; an edit made now would be left behind. */
   leaving = false;
+  /** What the last request said of the connection and the sign-in. @type {{kind: Trouble, message: string} | null} */
+  trouble = null;
   /** Arrows that the graph does not have, drawn dashed to show a choice. @type {SuggestedEdge[]} */
   suggestedEdges = [];
   /**
@@ -57,22 +62,41 @@ export class Workspace {
   /** @type {SavedListener[]} */
   #savedListeners = [];
   #drawingDue = false;
+  /** The last version that brought a change made elsewhere. */
+  #changedElsewhere = 0;
 
   /**
    * @param {Settings} settings
    * @param {Server} server
    * @param {Annotation} annotation
+   * @param {Surroundings & {tabStore: () => Store}} surroundings
    */
-  constructor(settings, server, annotation) {
+  constructor(settings, server, annotation, surroundings) {
     this.settings = settings;
     this.server = server;
     this.annotation = annotation;
-    const answered = this.#answered.bind(this);
-    this.outbox = new Outbox(server, settings.storage_key, answered, () => this.set({}));
+    const listener = { answered: this.#answered.bind(this), changed: () => this.set({}) };
+    this.outbox = new Outbox(server, settings.storage_key, listener, surroundings);
+    server.onReply(({ trouble, message }) => {
+      if (trouble !== this.trouble?.kind) this.set({ trouble: trouble ? { kind: trouble, message } : null });
+    });
+    this.history = new History(this, surroundings.tabStore);
   }
 
   get editable() {
-    return this.annotation.state.editable;
+    return this.annotation.state.editable && !this.isGone;
+  }
+
+  /** Waiting or signing in again will not bring the annotation back. */
+  get isGone() {
+    return ["removed", "deleted", "withdrawn"].includes(this.trouble?.kind ?? "");
+  }
+
+  get saveStatus() {
+    const { waiting, held } = this.outbox;
+    if (this.trouble) return this.trouble.kind;
+    if (waiting.length) return "saving";
+    return held.length ? "unapplied" : this.editable ? "saved" : "read-only";
   }
 
   get canCut() {
@@ -138,7 +162,9 @@ export class Workspace {
     const { starts } = this.annotation;
     const moved = cursor === undefined ? {} : { cursor: starts[cursor], reveal: starts[cursor] };
     this.set({ selection: indices.map((index) => starts[index]), preview: null, ...moved });
-    if (!this.notice) this.set({ highlight: null });
+    if (!this.notice) return this.set({ highlight: null });
+    // The notice is no longer what its reader is about, so it gives up its keys.
+    this.notice.actions = this.notice.actions?.map((action) => ({ ...action, key: undefined }));
   }
 
   /**
@@ -160,21 +186,43 @@ export class Workspace {
   /** @param {Mode | null} mode */
   enter(mode) {
     this.set({ mode, caret: null, target: null, preview: null });
+    if (mode && this.notice?.actions) this.set({ notice: null, highlight: null });
   }
 
   /**
    * @param {Operation} operation
    * @param {string} label Says what was asked for, should the edit have to wait or be refused.
+   * @param {Annotation} seen What was on screen when a dialog opened or a drag began.
+   * @returns {boolean} Whether it is on its way.
    */
-  edit(operation, label) {
-    if (this.leaving) return this.warn(`This document is being closed, so “${label}” was not applied.`);
+  edit(operation, label, seen = this.annotation) {
+    const edit = makeEdit(operation, label, seen);
+    const obstacle = this.#obstacleTo(edit, seen);
+    if (obstacle && (seen !== this.annotation || typedText(operation))) this.outbox.hold(edit, obstacle);
+    else if (obstacle) this.warn(`“${label}” was not applied. ${obstacle}`);
     this.enter(null);
+    if (obstacle) return false;
     this.set({ notice: null, highlight: null });
-    this.outbox.add(operation, label, this.annotation.state.version);
+    if (!("edit" in operation)) this.history.remember(edit.id, label);
+    this.outbox.add(edit, this.annotation.state.version);
+    return true;
+  }
+
+  /**
+   * @param {Edit} edit
+   * @param {Annotation} seen
+   */
+  #obstacleTo({ segments, once }, seen) {
+    const { waiting } = this.outbox;
+    if (this.leaving) return "This document is being closed.";
+    if (seen.state.version < this.#changedElsewhere) return "This annotation was changed elsewhere meanwhile.";
+    if (once && (waiting.length || seen !== this.annotation)) return "It rests on an order that has since changed.";
+    const recut = waiting.find(({ operation }) => recuts(operation, segments, this.annotation));
+    return recut && `“${recut.label}” changes one of its segments, and is not saved yet.`;
   }
 
   undo() {
-    this.edit({ type: "undo" }, "Undo");
+    void this.history.step("undo");
   }
 
   /** @param {string} message */
@@ -185,13 +233,19 @@ export class Workspace {
   /** Show what other tabs and people have done meanwhile. */
   async refresh() {
     const { ok, data } = await this.server.get("state");
-    if (!ok || this.outbox.waiting.length || !this.#show(data)) return;
+    if (!ok || this.outbox.waiting.length || !this.#show(data) || !data.editable) return;
     this.set({ notice: { message: "This annotation was changed elsewhere. You now see it as it stands." } });
   }
 
-  /** @param {State} state */
-  #show(state) {
-    if (state.version <= this.annotation.state.version) return false;
+  /**
+   * @param {State} state
+   * @param {Entry} [cause] The edit of this page that it answers.
+   */
+  #show(state, cause) {
+    const shown = this.annotation.state.version;
+    if (state.version <= shown) return false;
+    if (cause?.version !== shown || state.version !== shown + 1) this.#changedElsewhere = state.version;
+    if (this.notice?.actions) this.set({ notice: null });
     const annotation = new Annotation(this.annotation.text, state);
     // These hold indices, which a change of cuts shifts.
     if (String(annotation.starts) !== String(this.annotation.starts) || !state.editable) {
@@ -214,14 +268,15 @@ export class Workspace {
    * @param {Entry} entry
    * @param {Reply} reply
    */
-  #answered({ operation }, { ok, status, data, message }) {
-    const before = this.annotation;
-    if (ok || status === 409) this.#show(ok ? data : data.state);
+  #answered(entry, { ok, status, data, message }) {
+    const [{ operation }, before] = [entry, this.annotation];
+    if (ok) this.#show(data, entry);
+    else if (data.state) this.#show(data.state);
     if (ok && ["undo", "redo"].includes(operation.type)) this.highlightChanges(before);
     if (ok) for (const listener of this.#savedListeners) listener(operation, before, data);
     if (ok && operation.type === "move") this.set({ reveal: this.cursor });
     if (status === 422 && data.path) this.#showCycle(message, data.path, data.repair);
-    else if (status === 422) this.warn(message);
+    else if (!ok && !this.outbox.held.some(({ id }) => id === entry.id)) this.warn(message);
   }
 
   /**
@@ -245,7 +300,8 @@ export class Workspace {
    */
   #showCycle(message, starts, repair) {
     const segments = starts.map((start) => this.annotation.segmentAt(start));
-    const label = `Move ${segments[segments.length - 1] + 1} just before ${segments[0] + 1}`;
+    const moved = /** @type {number[]} */ (repair.segments).map((start) => this.annotation.segmentAt(start));
+    const label = `Move ${formatNumbers(moved)} just before ${segments[0] + 1}`;
     this.set({
       highlight: { tone: "cycle", segments, edges: edgesAlong(segments) },
       notice: { message, warning: true, actions: [{ label, key: "Enter", run: () => this.edit(repair, label) }] },
