@@ -19,4 +19,5 @@ export default [
       ],
     },
   },
+  { files: ["tests/**"], languageOptions: { globals: globals.node } },
 ];

@@ -40,7 +40,7 @@ class OperationRequestSerializer(serializers.Serializer[Any]):
 
 class EditRequestSerializer(OperationRequestSerializer):
     id = serializers.CharField(
-        max_length=MAX_KEY_CHARACTERS, 
+        max_length=MAX_KEY_CHARACTERS,
         help_text="Your own id for this edit, such as a UUID. The same edit sent again changes nothing; another "
         "operation under the same id gets 409.",
     )

@@ -1,11 +1,14 @@
 """The editor's page. It carries the text and the first state, so that work can start without another request."""
 
+import re
 from typing import Any
 
 from django.conf import settings
+from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import path, reverse
+from django.utils.html import format_html
 from django.views.decorators.cache import never_cache
 from django.views.decorators.csrf import ensure_csrf_cookie
 from django.views.decorators.http import require_safe
@@ -58,6 +61,22 @@ def editor(request: HttpRequest, annotation_id: int) -> HttpResponse:
     return render(request, "editor/editor.html", context)
 
 
+@require_safe
+@never_cache
+def finished(request: HttpRequest, annotation_id: int) -> HttpResponse:
+    """Go on to the `next` annotation, or else the project, saying what was just finished and how to get back to it."""
+    annotation = access.get_annotation(request.user, annotation_id)
+    if annotation.status not in Annotation.UNFINISHED:
+        words = '{} <bdi>{}</bdi>. <a href="{}">Go back to it</a>'
+        address = reverse("editor", args=[annotation.pk])
+        messages.success(
+            request, format_html(words, annotation.status_label.capitalize(), annotation.document, address)
+        )
+    if re.fullmatch("[0-9]{1,18}", following := request.GET.get("next", "")):
+        return redirect("editor", following)
+    return redirect("project", annotation.project_id)
+
+
 def _task(request: HttpRequest, annotation: Annotation) -> dict[str, Any]:
     user, is_gold = access.signed_in(request.user), annotation.kind == Kind.GOLD
     urls = {name: reverse(route, args=[annotation.pk]) for name, route in _ROUTES.items()} | {
@@ -66,7 +85,10 @@ def _task(request: HttpRequest, annotation: Annotation) -> dict[str, Any]:
         "sign_in": reverse("sign-in", query={"next": request.path}),
         "afterwards": reverse("document", args=[annotation.document_id], query={"finished": 1})
         if is_gold
-        else reverse("project", args=[annotation.project_id]),
+        else reverse("editor-finished", args=[annotation.pk]),
+        "home": reverse("home"),
+        "project": reverse("api:project", args=[annotation.project_id]),
+        "document": reverse("api:document", args=[annotation.document_id]),
     }
     return {
         "urls": urls,
@@ -84,4 +106,8 @@ def _task(request: HttpRequest, annotation: Annotation) -> dict[str, Any]:
     }
 
 
-urlpatterns = [path("annotations/<int:annotation_id>/", editor, name="editor"), *editor_files.urlpatterns]
+urlpatterns = [
+    path("annotations/<int:annotation_id>/", editor, name="editor"),
+    path("annotations/<int:annotation_id>/finished/", finished, name="editor-finished"),
+    *editor_files.urlpatterns,
+]

@@ -49,6 +49,7 @@ PAGES = {
     "give-back": ("POST", REVIEWERS, "adjudicate"),
     "unsent-form": ("GET", SIGNED_IN, None),
     "editor": ("GET", READERS, "editor-state"),
+    "editor-finished": ("GET", READERS, None),
     "editor-js": ("GET", ANYONE, None),
     "editor-css": ("GET", ANYONE, None),
     "import": ("GET POST", MANAGER, "uploads"),

@@ -57,7 +57,7 @@ def test_edits_made_offline_survive_a_reload_and_apply_once(editor, draft):
     editor.press("3 b 1 Enter 5 j", then=None)
     editor.shows("offline")
     editor.page.reload()
-    expect(editor.notices.locator("li")).to_have_text(["Move 3 just before 1", "Join 5 to the segment before"])
+    expect(editor.notices.locator("li span")).to_have_text(["Move 3 just before 1", "Join 5 to the segment before"])
     editor.page.click("#submit")
     expect(editor.notices).to_contain_text("not saved yet")
     assert logged(draft) == []
@@ -96,7 +96,7 @@ def test_a_stale_tab_overwrites_nothing_and_keeps_its_edit_for_its_author(editor
 
     stale.page.reload()
     expect(stale.notices).to_contain_text("changed in another tab")
-    expect(stale.notices.locator("li")).to_have_text(["Join 5 to the segment before"])
+    expect(stale.notices.locator("li span")).to_have_text(["Join 5 to the segment before"])
     stale.page.get_by_role("button", name="Apply now").click()
     assert (stale.edges(), logged(draft)) == ({(3, 1), (1, 2), (2, 4)}, ["move", "merge"])
 
@@ -105,8 +105,8 @@ def test_edits_queued_behind_a_refused_one_are_named_and_not_applied(editor, dra
     editor.page.route(EDITS, lambda route: route.abort())
     editor.press("3 e 1 Enter 5 j", then=None)
     editor.page.unroute(EDITS)
-    expect(editor.notices).to_contain_text("“Draw an edge from 3 to 1” was refused")
-    expect(editor.notices.locator("li")).to_have_text(["Join 5 to the segment before"])
+    expect(editor.notices).to_contain_text("“Draw an edge from 3 to 1”, which was refused")
+    expect(editor.notices.locator("li span")).to_have_text(["Draw an edge from 3 to 1", "Join 5 to the segment before"])
     editor.page.get_by_role("button", name="Discard").click()
     assert (editor.segments(), logged(draft)) == (SENTENCES, [])
 

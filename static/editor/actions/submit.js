@@ -6,67 +6,76 @@ import { pluralize, formatNumbers } from "../wording.js";
 
 /** @import {Workspace} from "../state/workspace.js" */
 
+// The gesture that finished the last document may not be over when the next one appears.
+const ARRIVAL_MS = 1000;
+
 /** @param {Workspace} workspace */
 export function setUpSubmit(workspace) {
   const { outbox, server, settings } = workspace;
   const reportTime = countActiveTime(workspace);
-  const submitDialog = /** @type {HTMLDialogElement} */ (byId("submit-dialog"));
-  const skipDialog = /** @type {HTMLDialogElement} */ (byId("skip-dialog"));
+  const [submitDialog, skipDialog, reopenDialog] = ["submit", "skip", "reopen"].map(
+    (name) => /** @type {HTMLDialogElement} */ (byId(`${name}-dialog`)),
+  );
 
   /**
    * @param {"submit" | "skip"} route
-   * @param {() => object} body
+   * @param {object} body
    */
   const finish = async (route, body) => {
     if (!(await allSaved()) || workspace.leaving) return;
     workspace.leaving = true;
-    const sent = body();
     await reportTime();
-    const { ok, status, message } = await server.post(route, sent);
+    const { ok, message, trouble } = await server.post(route, body);
     if (ok) {
-      const next = settings.urls.next ? await server.post("next") : null;
-      return location.assign(next?.data.annotation?.url ?? settings.urls.afterwards);
+      const next = settings.urls.next ? (await server.post("next")).data.annotation : null;
+      return location.assign(next ? `${settings.urls.afterwards}?next=${next.id}` : settings.urls.afterwards);
     }
     workspace.leaving = false;
     await workspace.refresh();
-    workspace.warn(
-      status === 401 ? "Your sign-in has ended. Your work is saved: reload this page to sign in." : message,
-    );
+    workspace.warn(trouble ? `The ${route} did not get through. Your edits are saved.` : message);
   };
   const allSaved = async () => {
     // A refusal has its own notice, which its author must see before going on.
     if (!(await outbox.settled())) return false;
-    if (!outbox.trouble && !outbox.held.length) return true;
+    if (!outbox.waiting.length && !outbox.held.length) return true;
     workspace.warn("Some edits are not saved yet. Settle them first.");
     return false;
   };
-  const submit = () => finish("submit", () => ({ version: workspace.annotation.state.version }));
+  const reopen = async () => {
+    const { ok, message } = await server.post("reopen");
+    if (ok) location.reload();
+    else workspace.warn(message);
+  };
 
+  if (document.querySelector(".arrival")) {
+    const disable = (/** @type {boolean} */ off) => ["submit", "skip"].map((id) => byId(id).toggleAttribute("disabled", off));
+    disable(true);
+    setTimeout(() => disable(false), ARRIVAL_MS);
+  }
   byId("submit").addEventListener("click", async () => {
     if (!(await allSaved())) return;
+    const { version } = workspace.annotation.state;
     const warnings = await submitWarnings(workspace);
+    if (!warnings.length) return finish("submit", { version });
     byId("submit-warnings").replaceChildren(...warnings.map((warning) => make("p", {}, warning)));
-    if (warnings.length) submitDialog.showModal();
-    else await submit();
+    byId("submit-anyway").onclick = () => finish("submit", { version });
+    submitDialog.showModal();
   });
-  byId("submit-anyway").addEventListener("click", submit);
   byId("keep-working").addEventListener("click", () => {
     if (workspace.canOrder) workspace.select(workspace.annotation.isolated.slice(0, 1));
   });
   byId("skip").addEventListener("click", async () => {
-    if (settings.adjudication) await finish("skip", () => ({ reason: "Given back." }));
+    if (settings.adjudication) await finish("skip", { reason: "Given back." });
     else if (await allSaved()) skipDialog.showModal();
   });
   byId("skip-form").addEventListener("submit", ({ submitter }) => {
     const { value: reason } = /** @type {HTMLInputElement} */ (byId("skip-reason"));
-    if (submitter?.id === "confirm-skip") void finish("skip", () => ({ reason }));
+    if (submitter?.id === "confirm-skip") void finish("skip", { reason });
   });
-  byId("reopen").addEventListener("click", async () => {
-    if (settings.reopening_warning && !confirm(`${settings.reopening_warning}\n\nReopen it?`)) return;
-    const { ok, message } = await server.post("reopen");
-    if (ok) location.reload();
-    else workspace.warn(message);
-  });
+  byId("reopen").addEventListener("click", () => (settings.reopening_warning ? reopenDialog.showModal() : reopen()));
+  byId("confirm-reopen").addEventListener("click", reopen);
+  // The Back button can bring this page back as it was left, in the middle of closing.
+  addEventListener("pageshow", ({ persisted }) => persisted && location.reload());
 }
 
 /** @param {Workspace} workspace */

@@ -14,7 +14,7 @@ const SIGNED_OUT = [401, 403];
 
 export class Server {
   #settings;
-  /** @type {((reply: Reply) => void)[]} */
+  /** @type {((reply: Reply, route: string) => void)[]} */
   #listeners = [];
 
   /** @param {Settings} settings */
@@ -22,7 +22,7 @@ export class Server {
     this.#settings = settings;
   }
 
-  /** @param {(reply: Reply) => void} listener */
+  /** @param {(reply: Reply, route: string) => void} listener */
   onReply(listener) {
     this.#listeners.push(listener);
   }
@@ -53,7 +53,7 @@ export class Server {
   async #request(route, options) {
     const reply = await this.#fetch(route, options);
     reply.trouble = await this.#troubleOf(reply);
-    for (const listener of this.#listeners) listener(reply);
+    for (const listener of this.#listeners) listener(reply, route);
     return reply;
   }
 

@@ -77,7 +77,8 @@ export class Workspace {
     this.annotation = annotation;
     const listener = { answered: this.#answered.bind(this), changed: () => this.set({}) };
     this.outbox = new Outbox(server, settings.storage_key, listener, surroundings);
-    server.onReply(({ trouble, message }) => {
+    server.onReply(({ trouble, message }, route) => {
+      if (this.outbox.stalled && route !== "edits") return;
       if (trouble !== this.trouble?.kind) this.set({ trouble: trouble ? { kind: trouble, message } : null });
     });
     this.history = new History(this, surroundings.tabStore);

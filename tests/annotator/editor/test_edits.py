@@ -212,3 +212,39 @@ def test_active_time_adds_up_for_the_author_of_a_draft_alone(cast, signed_in):
     report(cast.ann, 30)
     draft.refresh_from_db()
     assert draft.active_seconds == 42
+
+
+def test_an_id_used_again_for_another_operation_is_a_conflict(cast, send):
+    draft = begin(cast)
+    send(draft, JOIN_LAST, id="edit-0")
+    reply = send(draft, FALL_FIRST, id="edit-0")
+    assert (reply.status_code, draft.version) == (409, 1)
+    assert "belongs to another edit" in reply.json()["error"]["message"]
+
+
+def test_an_undo_or_redo_that_names_an_edit_concerns_no_other(cast, send):
+    draft = begin(cast)
+    send(draft, JOIN_LAST, id="join")
+    send(draft, FALL_FIRST, id="move")
+    assert send(draft, FALL_FIRST, id="changes-nothing").json()["undo"] == {"id": "move", "type": "move"}
+    assert send(draft, UNDO | {"edit": "join"}).status_code == 422
+    state = send(draft, UNDO | {"edit": "move"}).json()
+    assert (state["undo"], state["redo"]["id"]) == ({"id": "join", "type": "merge"}, "move")
+    assert send(draft, UNDO | {"edit": "join"}).json()["undo"] is None
+    assert [send(draft, REDO | {"edit": key}).status_code for key in ("move", "join", "move")] == [422, 200, 200]
+
+
+def test_a_queued_edit_applies_only_after_the_edits_and_to_the_segments_that_it_names(cast, send):
+    draft = begin(cast)
+    send(draft, {"type": "split", "offset": STARTS[2] + 2}, id="cut")
+    assert send(draft, FALL_FIRST, follows=["another"]).status_code == 409
+    assert send(draft, FALL_FIRST, follows=["cut"], segments=[[STARTS[2], STARTS[3] - 1]]).status_code == 422
+    assert send(draft, FALL_FIRST, follows=["cut"], segments=[[STARTS[2], STARTS[2] + 1]]).status_code == 200
+
+
+def test_a_cycle_in_a_group_has_its_path_and_a_repair_for_the_whole_group(cast, send):
+    draft = begin(cast)
+    edges = [{"type": "connect", "earlier": start, "later": STARTS[1]} for start in STARTS[3:]]
+    details = send(draft, {"type": "group", "operations": edges}).json()["error"]["details"]
+    assert details["path"] == STARTS[1:4]
+    assert send(draft, details["repair"]).json()["edges"] == [[0, 3], [1, 2], [3, 4], [4, 1]]
