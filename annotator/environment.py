@@ -2,6 +2,7 @@
 
 import os
 import secrets
+import sqlite3
 import tempfile
 from contextlib import suppress
 from pathlib import Path
@@ -11,6 +12,10 @@ from urllib.parse import SplitResult, urlsplit
 import dj_database_url
 import platformdirs
 from django.core.exceptions import ImproperlyConfigured
+
+# A commit is on the disk itself before it is acknowledged. On macOS that takes fullfsync; elsewhere it changes nothing.
+DURABILITY = "PRAGMA synchronous=FULL; PRAGMA fullfsync=ON"
+WAL_BYTES = 8 * 1024**2
 
 
 def home() -> Path:
@@ -69,21 +74,29 @@ def origin_of(url: SplitResult) -> str:
     return f"{url.scheme}://{host_of(url)}{'' if is_default else f':{url.port}'}"
 
 
+def has_wal_reset_bug(version: tuple[int, ...]) -> bool:
+    """It was mended in SQLite 3.51.3, and in two older branches."""
+    return not (version >= (3, 51, 3) or (3, 50, 7) <= version < (3, 51) or (3, 44, 6) <= version < (3, 45))
+
+
 def database(folder: Path) -> dict[str, Any]:
     kept_open = {"CONN_MAX_AGE": None, "CONN_HEALTH_CHECKS": True}
     if url := os.environ.get("DATABASE_URL"):
         with suppress(ValueError):
             parsed = dj_database_url.parse(url)
             if parsed["ENGINE"] == "django.db.backends.postgresql":
-                return {**parsed, **kept_open}
+                return {**parsed, **kept_open, "OPTIONS": {"connect_timeout": 10, **parsed.get("OPTIONS", {})}}
         raise ImproperlyConfigured(
             "DATABASE_URL should look like postgres://USER:PASSWORD@HOST/NAME. Leave it unset to use SQLite."
         )
+    pragmas = f"PRAGMA journal_mode=WAL; PRAGMA journal_size_limit={WAL_BYTES}; {DURABILITY}"
+    if has_wal_reset_bug(sqlite3.sqlite_version_info):
+        pragmas += "; PRAGMA wal_autocheckpoint=0"  # ops.checkpoints does them, safely.
     return {
         "ENGINE": "django.db.backends.sqlite3",
         "NAME": folder / "tdag.sqlite3",
         "OPTIONS": {
-            "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA journal_size_limit=67108864",
+            "init_command": pragmas,
             # A transaction that began as a reader cannot wait for the write lock: it would fail at once.
             "transaction_mode": "IMMEDIATE",
             "timeout": 50,  # The largest import is one transaction, and edits should outwait it.

@@ -27,7 +27,7 @@ class ThrottledBackend(ModelBackend):
         # Written before the count, so that attempts made at the same moment see each other.
         attempt = SignInAttempt.objects.create(
             name_digest=_digest(username),
-            address=_address(request),
+            address=address_of(request.META),
         )
         by_name = SignInAttempt.objects.filter(name_digest=attempt.name_digest)
         by_address = SignInAttempt.objects.filter(address=attempt.address)
@@ -51,7 +51,7 @@ def _digest(username: str) -> str:
     return hashlib.sha256(f"{settings.SECRET_KEY}{username}".encode()).hexdigest()
 
 
-def _address(request: HttpRequest) -> str:
+def address_of(environ: dict[str, Any]) -> str:
     # Only an https site is sure to have a proxy, which adds the last entry; a visitor can forge the others.
-    forwarded = request.headers.get("X-Forwarded-For", "") if settings.SECURE_PROXY_SSL_HEADER else ""
-    return (forwarded.rpartition(",")[2].strip() or request.META.get("REMOTE_ADDR", ""))[:64]
+    forwarded = environ.get("HTTP_X_FORWARDED_FOR", "") if settings.SECURE_PROXY_SSL_HEADER else ""
+    return (forwarded.rpartition(",")[2].strip() or environ.get("REMOTE_ADDR", ""))[:64]

@@ -13,6 +13,8 @@ from inference.limits import MAX_UPLOAD_BYTES
 
 Handler = Callable[[HttpRequest], HttpResponse]
 
+# The key under which the server puts a `Fault` in a request that it will not run.
+REFUSAL = "tdag.refusal"
 CONTENT_SECURITY_POLICY = (
     "default-src 'self'; img-src 'self' data:; object-src 'none'; base-uri 'none'; "
     "form-action 'self'; frame-ancestors 'none'"
@@ -59,14 +61,20 @@ def _address_problem(request: HttpRequest) -> str | None:
     return None
 
 
-def refuse_oversize(get_response: Handler) -> Handler:
-    """Go by the stated length, before anything is read: Django would spool files of any size to disk."""
+def largest_body(content_type: str) -> int:
+    """Beside its files, a form may hold as much as any other request."""
+    files = MAX_UPLOAD_BYTES if content_type.lower().startswith("multipart/form-data") else 0
+    return files + settings.DATA_UPLOAD_MAX_MEMORY_SIZE
+
+
+def refuse_unread(get_response: Handler) -> Handler:
+    """Answer what the server has turned away, and what is too long: Django would spool files of any size to disk."""
 
     def middleware(request: HttpRequest) -> HttpResponse:
-        # Beside its files, a form may hold as much as any other request.
-        files = MAX_UPLOAD_BYTES if request.content_type == "multipart/form-data" else 0
+        if fault := request.META.get(REFUSAL):
+            return fault_pages.show(request, fault)
         length = str(request.META.get("CONTENT_LENGTH", ""))
-        if length.isdecimal() and int(length) > files + settings.DATA_UPLOAD_MAX_MEMORY_SIZE:
+        if length.isdecimal() and int(length) > largest_body(request.content_type or ""):
             return fault_pages.show(request, fault_pages.TOO_LARGE)
         return get_response(request)
 

@@ -3,11 +3,13 @@
 import os
 import socket
 import threading
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from datetime import timedelta
+from typing import Any
 
-from django.db import DatabaseError, connection
+from django.db import DatabaseError, InterfaceError, OperationalError, connection
 from django.db.models import QuerySet
 from django.utils import timezone
 
@@ -30,13 +32,11 @@ def run(job_id: int) -> None:
     try:
         with _heartbeat(job):
             result = registry.function_named(job.function)(job, **job.arguments)
-        _attempt_of(job).update(
-            status=Job.Status.DONE, result=result, message=result.get("message", ""), finished=timezone.now()
-        )
+        _finish(job, Job.Status.DONE, result.get("message", ""), result=result)
     except InputError as error:
-        fail(_attempt_of(job), str(error))
+        _finish(job, Job.Status.FAILED, str(error))
     except Exception as error:
-        fail(_attempt_of(job), (faults.explain(error) or faults.UNEXPECTED).message)
+        _finish(job, Job.Status.FAILED, (faults.explain(error) or faults.UNEXPECTED).message)
         raise
 
 
@@ -73,6 +73,21 @@ def fail_unfinished(reason: str) -> None:
 
 def fail(jobs: QuerySet[Job], message: str, *, cancelled: bool = False) -> int:
     return jobs.update(status=Job.Status.FAILED, message=message, cancelled=cancelled, finished=timezone.now())
+
+
+def _finish(job: Job, status: str, message: str, **fields: Any) -> None:
+    """Record how the job ended. If the database has gone away, wait for as long as the job would be thought alive."""
+    deadline = timezone.now() + HEARTBEAT_TIMEOUT
+    while True:
+        try:
+            _attempt_of(job).update(status=status, message=message, finished=timezone.now(), **fields)
+        except (OperationalError, InterfaceError):
+            if timezone.now() > deadline:
+                raise
+            connection.close()
+            time.sleep(1)
+        else:
+            return
 
 
 @contextmanager

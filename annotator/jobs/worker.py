@@ -1,6 +1,7 @@
 """The worker's loop. It outlives its database going away, and finds the jobs that the task queue has lost."""
 
 import logging
+import threading
 import time
 from collections.abc import Callable
 from datetime import timedelta
@@ -10,7 +11,7 @@ from django.db import Error, connection
 from django.utils import timezone
 from django_tasks_db.models import DBTaskResult
 
-from annotator.jobs import queue, runner
+from annotator.jobs import queue
 from annotator.models import Job
 
 logger = logging.getLogger(__name__)
@@ -32,8 +33,12 @@ def run_jobs(*, verbosity: int) -> None:
             return
 
 
-def repeat(step: Callable[[], bool | None], pause: float) -> None:
-    """Call `step` for ever, with a pause whenever it does not say that there is more to do."""
+def repeat(step: Callable[[], bool | None], *, pause: float) -> None:
+    """Call `step` again and again, in a thread that no long job holds up. It returns True to go on without a pause."""
+    threading.Thread(target=_repeat, args=(step, pause), daemon=True).start()
+
+
+def _repeat(step: Callable[[], bool | None], pause: float) -> None:
     while True:
         try:
             if step():
@@ -51,7 +56,6 @@ def recover() -> None:
 
     A second task for one job does no harm, since only one of them can claim it.
     """
-    runner.fail_stale_jobs()
     # Tasks first: a job that a worker takes between the two queries is then no longer waiting at the second.
     ready = DBTaskResult.objects.ready().values_list("args_kwargs", flat=True)
     covered = {arguments["args"][0] for arguments in ready}

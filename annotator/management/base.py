@@ -1,6 +1,10 @@
 """What every command shares: bad input ends in one line on stderr and a non-zero exit."""
 
+import signal
 import sqlite3
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 from django.core.management import BaseCommand, CommandError
@@ -8,6 +12,16 @@ from django.db import DatabaseError
 
 from annotator.core import faults
 from inference.errors import InputError
+
+
+@contextmanager
+def unwinding_when_stopped() -> Iterator[None]:
+    """Tidy up on SIGTERM, as on Ctrl-C."""
+    usual = signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGTERM, usual)
 
 
 class Command(BaseCommand):

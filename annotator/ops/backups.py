@@ -3,9 +3,9 @@
 import json
 import os
 import sqlite3
-import tempfile
+import sys
 import zipfile
-from contextlib import closing
+from contextlib import closing, suppress
 from pathlib import Path
 from typing import Any
 
@@ -15,7 +15,7 @@ from django.db.migrations.recorder import MigrationRecorder
 from django.utils import timezone
 
 from annotator import __version__
-from annotator.ops import schema, tables
+from annotator.ops import schema, scratch, tables
 from inference.errors import InputError
 
 FORMAT, VERSION = "tdag-backup", 1
@@ -36,8 +36,8 @@ def write(path: Path) -> None:
         raise InputError(f"{path}: the folder {path.parent} does not exist")
     if path.exists() and not _is_backup(path):
         raise InputError(f"{path} exists and is not a backup; choose another name")
-    with tempfile.TemporaryDirectory(dir=path.parent, prefix=".tdag-backup-") as folder:
-        snapshot, archive = Path(folder, DATABASE), Path(folder, "backup.zip")
+    with scratch.folder(path.parent, scratch.BACKUP) as folder:
+        snapshot, archive = folder / DATABASE, folder / "backup.zip"
         (_snapshot_sqlite if connection.vendor == "sqlite" else _snapshot_postgresql)(snapshot)
         _clear_left_out(snapshot)
         _pack(snapshot, archive)
@@ -104,3 +104,8 @@ def _pack(snapshot: Path, path: Path) -> None:
             archive.write(snapshot, DATABASE)
         file.flush()
         os.fsync(file.fileno())
+        if sys.platform == "darwin":  # There, fsync leaves the data in the drive's cache.
+            import fcntl
+
+            with suppress(OSError):  # A network share may not know how.
+                fcntl.fcntl(file, fcntl.F_FULLFSYNC)

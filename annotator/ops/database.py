@@ -1,17 +1,17 @@
 """Create the database, or bring it up to date."""
 
 import logging
-import sqlite3
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 from pathlib import Path
 
 from django.conf import settings
 from django.core.management import call_command
 from django.db import connection
+from filelock import FileLock
 
 from annotator.models.site import SharedSecret
-from annotator.ops import backups, schema
+from annotator.ops import backups, schema, scratch
 
 logger = logging.getLogger(__name__)
 
@@ -19,6 +19,7 @@ SETUP_LOCK = 0x74646167  # Any number that other users of the PostgreSQL databas
 
 
 def prepare() -> None:
+    scratch.sweep()
     create_private_file()
     if schema.is_behind(connection, "The database"):
         with setup_lock():
@@ -49,8 +50,7 @@ def setup_lock() -> Iterator[None]:
             finally:
                 cursor.execute("SELECT pg_advisory_unlock(%s)", [SETUP_LOCK])
     else:
-        with closing(sqlite3.connect(settings.TDAG_HOME / "setup.lock", timeout=3600)) as lock:
-            lock.execute("BEGIN EXCLUSIVE")
+        with FileLock(settings.TDAG_HOME / "setup.lock"):
             yield
 
 

@@ -6,7 +6,6 @@ import os
 import sqlite3
 import subprocess
 import sys
-import tempfile
 import zipfile
 import zlib
 from contextlib import closing
@@ -19,15 +18,15 @@ from django.utils import timezone
 
 from annotator import jobs, paths
 from annotator.core import faults
-from annotator.ops import backups, database, schema, tables
+from annotator.ops import backups, database, schema, scratch, tables
 from inference.errors import InputError
 
 logger = logging.getLogger(__name__)
 
 
 def restore(path: Path, *, force: bool = False) -> None:
-    with tempfile.TemporaryDirectory(dir=settings.TDAG_HOME, prefix=".restore-") as folder:
-        snapshot = _unpack(path, Path(folder))
+    with scratch.folder(settings.TDAG_HOME, scratch.RESTORE) as folder:
+        snapshot = _unpack(path, folder)
         _check_and_upgrade(snapshot, path)
         _make_way(force)
         if connection.vendor == "sqlite":

@@ -5,9 +5,11 @@ import os
 import subprocess
 import sys
 import threading
+import time
 from collections.abc import Callable
 from contextlib import suppress
 
+import psutil
 from django.conf import settings
 from django.db import DatabaseError, connection
 
@@ -45,11 +47,11 @@ class Supervisor:
             connection.close()
 
     def _run_worker(self) -> int:
-        command = [sys.executable, "-m", "annotator", "worker", "--supervised"]
+        command = [sys.executable, "-m", "annotator", "worker", "--supervisor", str(os.getpid())]
         environment = {**os.environ, "TDAG_HOME": str(settings.TDAG_HOME)}
-        # In a session of its own, Ctrl-C does not reach the worker: `serve` alone decides when it ends.
+        # In a process group of its own, Ctrl-C does not reach the worker: `serve` alone decides when it ends.
         with subprocess.Popen(
-            command, stdin=subprocess.PIPE, cwd=paths.IMPORT_ROOT, env=environment, start_new_session=True
+            command, stdin=subprocess.DEVNULL, cwd=paths.IMPORT_ROOT, env=environment, process_group=0
         ) as worker:
             while not self._stopping.wait(0.2):
                 if worker.poll() is not None:
@@ -62,11 +64,19 @@ class Supervisor:
         return worker.pid
 
 
-def submit_to_supervisor() -> None:
-    """In the worker: give way to the site, and end when the pipe from `serve` closes."""
+def submit_to_supervisor(pid: int) -> None:
+    """In the worker: give way to the site, and end when `serve` does."""
     if os.name == "posix":
         os.nice(5)
-    exit_after(lambda: os.read(sys.stdin.fileno(), 1))
+
+    # Not a wait on a pipe: on Windows, a thread that blocks on stdin hangs the first import of numpy.
+    def wait_for_end() -> None:
+        with suppress(psutil.NoSuchProcess):
+            supervisor = psutil.Process(pid)
+            while supervisor.is_running() and supervisor.status() != psutil.STATUS_ZOMBIE:
+                time.sleep(0.5)
+
+    exit_after(wait_for_end)
 
 
 def exit_after(wait: Callable[[], object]) -> None:

@@ -2,6 +2,7 @@
 
 import errno
 import gc
+import logging
 import multiprocessing
 import signal
 import socket
@@ -18,10 +19,11 @@ from django.db import connections
 from django.urls import get_resolver
 
 from annotator.ops import supervision
-from annotator.ops.request_gate import RequestGate
 from inference.errors import InputError
 
-THREADS = 4
+logger = logging.getLogger(__name__)
+
+RESTART_SECONDS = 1
 
 
 @dataclass(frozen=True)
@@ -62,10 +64,6 @@ def find_free(host: str, port: int) -> Listener:
 
 def serve(listener: Listener, processes: int, on_ready: Callable[[], None]) -> None:
     """Run the site and its worker until Ctrl-C or SIGTERM."""
-    from granian import Granian
-    from granian.constants import Interfaces
-    from granian.log import LogLevels
-
     # Load before forking, where the system forks: the processes start sooner and share their memory.
     import annotator.wsgi  # noqa: F401
     from annotator.ops import warm_up
@@ -83,13 +81,31 @@ def serve(listener: Listener, processes: int, on_ready: Callable[[], None]) -> N
         on_ready()
         supervisor.start()
 
+    starting = threading.Thread(target=follow_start, daemon=True)
+    starting.start()
+    try:
+        while not _serve_until_stopped(listener, processes):
+            if starting.is_alive():
+                raise InputError("the web processes could not start. The lines above say why.")
+            logger.warning("A web process has died twice running; starting them all again.")
+    finally:
+        supervisor.stop()
+
+
+def _serve_until_stopped(listener: Listener, processes: int) -> bool:
+    """False if granian gave up, as it does when a process dies soon after it was replaced."""
+    from granian import Granian
+    from granian.constants import HTTPModes, Interfaces
+    from granian.log import LogLevels
+
     server = Granian(
         "annotator.wsgi:application",
         address=listener.address,
         port=listener.port,
-        interface=Interfaces.WSGI,
+        interface=Interfaces.ASGINL,
+        http=HTTPModes.http1,
+        websockets=False,
         workers=processes,
-        blocking_threads=THREADS,
         respawn_failed_workers=True,
         workers_kill_timeout=2,
         log_level=LogLevels.error,
@@ -101,11 +117,11 @@ def serve(listener: Listener, processes: int, on_ready: Callable[[], None]) -> N
         server.on_startup(
             lambda: signal.signal(signal.SIGHUP, signal.SIG_IGN if ignored else server.signal_handler_interrupt)
         )
-    server.on_startup(threading.Thread(target=follow_start, daemon=True).start)
-    try:
+    with suppress(SystemExit):
         server.serve(target_loader=partial(_load_in_child, listener), wrap_loader=False)
-    finally:
-        supervisor.stop()
+    if not server.interrupt_signal:
+        time.sleep(RESTART_SECONDS)  # A signal that comes meanwhile still counts.
+    return bool(server.interrupt_signal)
 
 
 def _allow_many_open_files() -> None:
@@ -120,7 +136,7 @@ def _allow_many_open_files() -> None:
 
 def _load_in_child(listener: Listener) -> Any:
     from annotator.wsgi import application  # noqa: I001  (It sets Django up for the next.)
-    from annotator.ops import warm_up
+    from annotator.ops import admission, checkpoints, warm_up
 
     if not listener.is_wildcard:
         settings.ALLOWED_HOSTS.append(listener.name)
@@ -128,7 +144,8 @@ def _load_in_child(listener: Listener) -> Any:
         supervision.exit_after(parent.join)
     warm_up.load_models()  # It is done already, where the system forks.
     warm_up.propose_once()
-    return RequestGate(application)
+    checkpoints.start()
+    return admission.Admission(application)
 
 
 def _wait_for(listener: Listener) -> None:

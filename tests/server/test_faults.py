@@ -1,14 +1,17 @@
 """Crashes and a disk that takes no more, with the real server."""
 
+import json
 import random
 import resource
+import socket
 import uuid
+from contextlib import ExitStack
 
 import psutil
 import pytest
 
 from benchmarks.site.annotators import at_work, count_lost
-from benchmarks.site.client import Client
+from benchmarks.site.client import CSRF_TOKEN, Client
 from benchmarks.site.server import wait_for
 
 
@@ -32,11 +35,35 @@ def test_no_acknowledged_edit_is_lost_when_the_server_is_killed_twenty_times(sql
     assert count_lost(site, [saved[0]._replace(key="never sent")]) == 1
 
 
-def test_a_web_process_that_dies_is_replaced(sqlite, site):
+def test_a_web_process_is_replaced_however_often_it_dies(sqlite, site):
     server = psutil.Process(site.serve("--processes", "1").pid)
-    next(child for child in server.children() if "serve" in child.cmdline()).kill()
-    wait_for(lambda: "Unexpected exit" in site.log.read_text())
+    wait_for(site.worker)
+    killed = []
+    for _ in range(2):
+        (web,) = wait_for(lambda: [new for new in server.children() if new not in killed and "serve" in new.cmdline()])
+        web.kill()
+        killed.append(web)
+    wait_for(lambda: "starting them all again" in site.log.read_text())
     wait_for(site.is_healthy)
+    server.terminate()
+    assert site.started[0].wait(60) == 0
+
+
+def test_half_sent_forms_hold_nobody_up_and_a_chunked_body_is_read(sqlite, site, people):
+    site.serve("--processes", "1")
+    form = b"POST /sign-in/ HTTP/1.1\r\nHost: localhost\r\nCookie: tdag_csrf=%b\r\n" % CSRF_TOKEN.encode()
+    form += b"Content-Type: application/x-www-form-urlencoded\r\nContent-Length: 100\r\n\r\nusername=k"
+    person = people["annotators"][0]
+    with ExitStack() as stack, Client(site.port, person["session"]) as client, Client(site.port) as visitor:
+        for _ in range(16):
+            stack.enter_context(socket.create_connection(("127.0.0.1", site.port))).sendall(form)
+        visitor.connection.timeout = 25  # Less than the server would wait for the forms.
+        assert [visitor.request("GET", path).status for path in ("/healthz", "/sign-in/")] == [200, 200]
+
+        edit = json.dumps({"id": "1", "version": 0, "operation": {"type": "merge", "offset": 100}}).encode()
+        path = f"/api/v1/annotations/{person['annotations'][0]}/edits/"
+        client.connection.request("POST", path, iter([edit[:9], edit[9:]]), client.headers | {"Accept-Encoding": ""})
+        assert len(json.load(client.connection.getresponse())["segments"]) == 24
 
 
 @pytest.mark.skipif(not hasattr(resource, "prlimit"), reason="needs Linux to cap another process's files")

@@ -7,6 +7,7 @@ from benchmarks.site.annotators import at_work, count_lost
 from benchmarks.site.client import Client
 from benchmarks.site.documents import document, write_corpus
 from benchmarks.site.server import wait_for
+from tests.server.conftest import administer
 
 # A trigger makes the write that follows the first ones last until the worker is killed.
 ENDLESS = "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n) SELECT count(*) FROM n"
@@ -90,3 +91,19 @@ def test_machines_that_share_only_postgresql_are_one_site(postgresql, site, peop
         files = [client.request("GET", f"/api/v1/models/{model}/file/") for client in (here, there)]
         assert [file.status for file in files] == [200, 200]
         assert files[0].body == files[1].body
+
+
+def test_a_worker_outlives_the_loss_of_its_database(postgresql, site, people):
+    worker = site.launch("worker")
+    wait_for(lambda: "Waiting for jobs" in site.log.read_text())
+    name = site.variables["DATABASE_URL"].rpartition("/")[2]
+    administer(f"ALTER DATABASE {name} ALLOW_CONNECTIONS false")
+    administer(f"SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE datname = '{name}'")
+    wait_for(lambda: site.log.read_text().count("waiting for the database") >= 3)  # Each of its threads.
+    administer(f"ALTER DATABASE {name} ALLOW_CONNECTIONS true")
+
+    # As a job is left by a worker that dies between taking the task and taking the job.
+    job = f"Job.objects.create(project_id={people['project']}, function='propose', arguments={{'documents': []}})"
+    site.run("shell", "-c", job)
+    wait_for(lambda: site.query("SELECT status FROM annotator_job") == [("done",)])
+    assert (worker.poll(), "Traceback" in site.log.read_text()) == (None, False)

@@ -15,6 +15,7 @@ class Command(base.Command):
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("file", type=Path, help="the zip file to write")
 
+    @base.unwinding_when_stopped()
     def handle(self, *, file: Path, **options: Any) -> None:
         database.create_private_file()
         if schema.is_blank(connection):  # Any other database is saved as it is, never upgraded first.

@@ -13,6 +13,7 @@ class Command(base.Command):
         parser.add_argument("file", type=Path, help="a zip file written by `backup`")
         parser.add_argument("--force", action="store_true", help="replace what the site holds, keeping a copy of it")
 
+    @base.unwinding_when_stopped()
     def handle(self, *, file: Path, force: bool, **options: Any) -> None:
         restoring.restore(file, force=force)
         self.stdout.write(f"Restored the site from {file}")

@@ -33,6 +33,8 @@ class Command(base.Command):
             self._load_demo()
         if listener.is_wildcard and not settings.TDAG_URL:
             self.stderr.write("To let other machines in, set TDAG_URL to the address that people will type.")
+        if os.name == "nt":
+            self.stderr.write("Warning: TDAG Annotator is not tested on Windows. For a team, use Linux or WSL.")
         origin = environment.origin_of(settings.TDAG_URL) if settings.TDAG_URL else listener.origin
         home, link = reverse("home"), people.first_admin_link()  # Here, since only this thread knows the sub-path.
 

@@ -12,6 +12,7 @@ from rest_framework.views import APIView
 from annotator.core import access
 from annotator.core.api.bodies import checked
 from annotator.core.api.errors import ErrorSerializer
+from annotator.core.api.parsers import JSONParser
 from annotator.jobs.api import JobSerializer
 from annotator.models import Job, Role, StoredFiles
 from annotator.transfer import stored_files, uploads
@@ -169,7 +170,7 @@ _IMPORTED = {200: ImportReportSerializer, 202: JobSerializer, 409: ErrorSerializ
 
 
 class Import(APIView):
-    parser_classes = [parsers.MultiPartParser, parsers.JSONParser]
+    parser_classes = [parsers.MultiPartParser, JSONParser]
 
     @extend_schema(request=NewImportSerializer, responses=_IMPORTED)
     def post(self, request: Request, project_id: int) -> Response:
@@ -186,7 +187,7 @@ class Import(APIView):
 
 
 class Uploads(APIView):
-    parser_classes = [parsers.MultiPartParser, parsers.JSONParser]
+    parser_classes = [parsers.MultiPartParser, JSONParser]
 
     @extend_schema(request=NewUploadSerializer, responses={201: UploadSerializer, 422: ErrorSerializer})
     def post(self, request: Request, project_id: int) -> Response:

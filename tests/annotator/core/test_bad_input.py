@@ -61,3 +61,17 @@ def test_a_document_deleted_during_the_request_is_not_found(scene, signed_in, mo
     body = {"annotator": scene.people["bob"].username, "version": 1, "reason": "Why."}
 
     assert getattr(client, method)(scene.address(route), body, content_type="application/json").status_code == 404
+
+
+@pytest.mark.parametrize("depth", [101, 1000])
+def test_every_route_refuses_json_that_is_nested_too_deep(scene, signed_in, depth):  # noqa: F811
+    client, refused = signed_in(scene.people["manager"]), set()
+    body = '{"operation": ' * depth + "1" + "}" * depth
+    for route in (route for route in routes() if route.name.startswith("api:")):
+        for method in ("post", "put", "patch"):
+            with undone():
+                answer = getattr(client, method)(scene.address(route), body, content_type="application/json")
+            assert answer.status_code < 500, route.name
+            if answer.status_code == 400 and "100 levels deep" in answer.text:
+                refused.add(route.name)
+    assert {"api:projects", "api:annotation-skip"} <= refused

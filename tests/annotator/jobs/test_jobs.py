@@ -1,8 +1,10 @@
 import os
 import socket
 from datetime import timedelta
+from unittest.mock import Mock
 
 import pytest
+from django.db import OperationalError
 from django.urls import reverse
 from django.utils import timezone
 from django_tasks_db.models import DBTaskResult
@@ -152,3 +154,27 @@ def test_a_job_whose_task_was_taken_by_a_worker_that_died_is_queued_again(start)
     jobs_worker.recover()
     jobs_worker.recover()
     assert sorted(task.args_kwargs["args"] for task in DBTaskResult.objects.ready()) == [[lost.pk], [waiting.pk]]
+
+
+@pytest.mark.django_db(transaction=True)
+def test_a_result_is_recorded_once_the_database_is_back(start, run_jobs, monkeypatch):
+    attempt_of, outages = runner._attempt_of, [OperationalError("database is locked")]
+
+    def unreliable(job):
+        if outages:
+            raise outages.pop()
+        return attempt_of(job)
+
+    Job.objects.filter(pk=start(refuse_once).pk).update(attempt=2)
+    monkeypatch.setattr(runner, "_attempt_of", unreliable)
+    run_jobs()
+    assert Job.objects.values_list("status", "message").get() == ("done", "Better.")
+
+
+def test_a_lock_that_outlasts_the_timeout_does_not_end_the_worker(monkeypatch):
+    outcomes = [None, OperationalError("database is locked")]
+    monkeypatch.setattr(jobs_worker, "call_command", Mock(side_effect=reversed(outcomes)))
+    monkeypatch.setattr(jobs_worker, "RETRY_SECONDS", 0)
+    monkeypatch.setattr(jobs_worker, "connection", Mock())
+    jobs_worker.run_jobs(verbosity=0)
+    assert jobs_worker.call_command.call_count == 2

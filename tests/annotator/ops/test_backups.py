@@ -123,7 +123,7 @@ def test_a_backup_that_fails_leaves_the_last_one_whole(backup, monkeypatch):
     monkeypatch.setattr(zipfile.ZipFile, "write", fill_disk)
     with pytest.raises(CommandError, match="No space left"):
         call_command("backup", backup)
-    assert list(backup.parent.iterdir()) == [backup]
+    assert sorted(backup.parent.rglob("*")) == [backup.with_name("scratch"), backup]
     assert backup.read_bytes() == before
 
 
