@@ -1,9 +1,9 @@
 """Assignment: which documents are open to whom. A document needs a number of annotators at each of its stages."""
 
-from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db.models import Exists, F, OrderBy, OuterRef, Q, QuerySet
 
 from annotator.corpus import progress
-from annotator.models import Annotation, Document, Kind, Project, User
+from annotator.models import Annotation, Document, Kind, Project, QueueOrder, User
 from inference.corpus import Layers
 
 Status, SkipCause = Annotation.Status, Annotation.SkipCause
@@ -14,6 +14,11 @@ ORDERING = Q(settled=True) | progress.READY_TO_ORDER
 
 def unfinished(*, project: Project, user: User) -> QuerySet[Annotation]:
     return Annotation.objects.filter(project=project, annotator=user, kind=Kind.WORK).unfinished().order_by("pk")
+
+
+def queue_order(project: Project) -> list[OrderBy]:
+    doubtful = [F("uncertainty").desc(nulls_last=True)] if project.queue_order == QueueOrder.DOUBTFUL else []
+    return [*doubtful, F("pk").asc()]
 
 
 def open_to(*, project: Project, user: User) -> QuerySet[Document]:

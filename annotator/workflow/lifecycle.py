@@ -3,12 +3,11 @@
 from typing import Any
 
 from django.db import transaction
-from django.db.models import F
 from django.utils import timezone
 
 from annotator.core.errors import ConflictError
 from annotator.learning import proposals, training
-from annotator.models import Annotation, Document, Kind, Project, QueueOrder, User
+from annotator.models import Annotation, Document, Kind, Project, User
 from annotator.workflow import assignment, basis, patient_order, policy, transitions
 from annotator.workflow.automatic_adjudication import settle_if_unanimous
 from annotator.workflow.locking import annotation_lock, document_lock, project_lock
@@ -27,8 +26,7 @@ def next_document(*, project: Project, user: User) -> Annotation | None:
         policy.require(user, Action.NEXT_DOCUMENT, project)
         annotation = assignment.unfinished(project=project, user=user).first()
         if annotation is None:
-            doubtful = [F("uncertainty").desc(nulls_last=True)] if project.queue_order == QueueOrder.DOUBTFUL else []
-            free = assignment.open_to(project=project, user=user).order_by(*doubtful, "pk")
+            free = assignment.open_to(project=project, user=user).order_by(*assignment.queue_order(project))
             if (chosen := patient_order.next_note(project=project, user=user, queue=free)) is None:
                 return None
             annotation = _take(project.documents.select_for_update(no_key=True).get(pk=chosen), user)

@@ -13,16 +13,14 @@ from itertools import chain, zip_longest
 from typing import Any
 
 from django.db import DatabaseError, transaction
-from django.db.models import F, OuterRef, QuerySet, Subquery, Window
+from django.db.models import OuterRef, QuerySet, Subquery, Window
 from django.db.models.functions import RowNumber
 from django.utils import timezone
 
 from annotator.corpus import metadata, progress
 from annotator.learning import proposals
-from annotator.models import Annotation, Document, Kind, Project, ProposalClaim, QueueOrder
-from annotator.workflow import patient_order
-from inference.corpus import Layers
-from inference.graph.annotation import Annotation as Graph
+from annotator.models import Annotation, Document, Kind, Project, ProposalClaim
+from annotator.workflow import assignment, basis, patient_order
 
 logger = logging.getLogger(__name__)
 
@@ -42,8 +40,7 @@ def upcoming(project: Project, count: int) -> list[int]:
     Nobody gets a document twice, so a quick annotator is further along the queue than a slow one. Each is at the head
     of the documents with some number of annotators, so the first `count` of each such group are listed.
     """
-    doubtful = [F("uncertainty").desc(nulls_last=True)] if project.queue_order == QueueOrder.DOUBTFUL else []
-    place = Window(RowNumber(), partition_by=["settled", "taken"], order_by=[*doubtful, "pk"])
+    place = Window(RowNumber(), partition_by=["settled", "taken"], order_by=assignment.queue_order(project))
     queue = progress.needing_annotators(project).annotate(place=place).filter(place__lte=count).order_by("place", "pk")
     assigned = project.annotations.filter(status=Annotation.Status.ASSIGNED, kind=Kind.WORK).order_by("pk")
     both = zip_longest(queue.values_list("pk", flat=True), assigned.values_list("document", flat=True)[:count])
@@ -129,15 +126,10 @@ def _claim(document: Document) -> bool:
 
 def _prepare(document: Document) -> bool:
     try:
-        proposals.prepare(document=document, settled=_segments_to_order(document))
+        proposals.prepare(document=document, settled=basis.settled_segments(document))
     except DatabaseError:
         raise
     except Exception:  # One document must not hold up those behind it.
         logger.exception("No proposal could be made ahead for the document with the key %s.", document.pk)
         return False
     return True
-
-
-def _segments_to_order(document: Document) -> Graph | None:
-    gold = document.annotations.finished().filter(kind=Kind.GOLD, layers=Layers.SEGMENTS).first()
-    return gold.graph if gold else None
