@@ -13,8 +13,8 @@ from inference.text.hashing import FeatureBags, ngrams
 from inference.text.sections import outline
 from inference.text.spans import TextSpan, text_spans
 from inference.text.tense import Tense
-from inference.text.times.expressions import Kind
-from inference.text.times.reference import ReferenceTime, is_stated_age
+from inference.text.times.expressions import Kind, is_stated_age
+from inference.text.times.reference import ReferenceTime
 from inference.text.times.timeline import Moment, timeline
 
 _STAGES = frozenset(

@@ -1,7 +1,8 @@
-"""Numbers and lengths of time as people write them: "twenty one days", "a few wks", "3/52"."""
+"""Numbers and lengths of time as people write them: "twenty one days", "a few wks", "4 to 6 weeks"."""
 
 import re
 
+from inference.graph.times import Unit
 from inference.text.vocabulary import listed
 
 _CARDINALS = listed("""one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen
@@ -26,8 +27,6 @@ UNIT_DAYS = {
     **dict.fromkeys(("year", "yr", "season"), YEAR),
     "decade": 10 * YEAR,
 }
-# Clinical shorthand: 3/7 is three days, 3/52 three weeks.
-_FRACTION_DAYS = {"7": 1, "52": 7, "12": MONTH}
 
 # Patterns for lower-case words with single spaces between them.
 _TEN = "|".join(_TENS)
@@ -35,9 +34,15 @@ CARDINAL = rf"(?:\d{{1,3}}(?:\.\d{{1,2}})?|(?:{_TEN})(?: (?:{'|'.join(_CARDINALS
 ORDINAL = rf"(?:\d{{1,3}}(?:st|nd|rd|th)|(?:(?:{_TEN}) )?(?:{'|'.join(_ORDINALS)}))"
 UNIT = rf"(?:{'|'.join(UNIT_DAYS)})s?"
 _COUNT = (
-    rf"(?:{CARDINAL}(?: (?:to |or |– )?{CARDINAL}| and a half)?|(?:a )?few|a couple of|several|some|many|half an?|an?)"
+    rf"(?:between {CARDINAL} and {CARDINAL}|{CARDINAL}(?: (?:to |or |– |(?<!\d )(?!\d)){CARDINAL}| and a half)?"
+    r"|(?:a )?few|a couple(?: of)?|several|some|many|half an?|an?)"
 )
-LENGTH = rf"(?:{_COUNT} (?:more |further |additional |consecutive )?{UNIT}|\d{{1,2}}/52)"
+_MORE = "(?:(?:more|further|additional|consecutive|full|whole) )?"
+_REMAINDER = rf"(?: and a half|(?<=years) (?:and )?{CARDINAL} months?|(?<=weeks) (?:and )?[1-6] days?)?"
+LENGTH = rf"(?:{_COUNT} {_MORE}{UNIT}{_REMAINDER})"
+_RANGE = re.compile(rf"\b({CARDINAL}) (?:(?:to|or|and|–) )?({CARDINAL}) {_MORE}$")
+_UNIT = re.compile(rf"(?<![^ ])({'|'.join(UNIT_DAYS)})(s?)(?:'s)?(?![^ ])")
+_VAGUE_COUNT = re.compile(r"\b(?:few|several|some|many|shortly|just|soon|immediately)\b")
 _DIGITS = re.compile(r"\d+(?:\.\d+)?")
 
 
@@ -57,11 +62,41 @@ def number_value(phrase: str) -> float | None:
 
 
 def length_in_days(phrase: str) -> float:
+    """Of a range, the middle.
+
+    >>> [length_in_days(phrase) for phrase in ("two weeks", "4 to 6 wks", "a week and a half", "morning", "days")]
+    [14, 35.0, 10.5, 1, 3]
     """
-    >>> [length_in_days(phrase) for phrase in ("two weeks", "3/52", "the next morning", "days")]
-    [14, 21.0, 1, 3]
+    unit = _UNIT.search(phrase)
+    if not unit:
+        return number_value(phrase) or 0
+    before, after = phrase[: unit.start()], phrase[unit.end() :]
+    count = _middle(before) or number_value(before) or number_value(after) or (3 if unit[2] else 1)
+    if "and a half" in phrase:
+        count += 0.5
+    elif (rest := _UNIT.search(after)) and UNIT_DAYS[rest[1]] < UNIT_DAYS[unit[1]] and number_value(before):
+        count += (number_value(after) or 0) * UNIT_DAYS[rest[1]] / UNIT_DAYS[unit[1]]
+    return count * UNIT_DAYS[unit[1]]
+
+
+def unit_of(phrase: str) -> Unit | None:
+    """The unit in which a phrase counts.
+
+    >>> unit_of("a fortnight ago").value, unit_of("on admission")
+    ('week', None)
     """
-    for word in phrase.split():
-        if days := UNIT_DAYS.get(word.removesuffix("s")) or _FRACTION_DAYS.get(word.partition("/")[2]):
-            return (number_value(phrase) or (3 if word.endswith("s") else 1)) * days
-    return number_value(phrase) or 0
+    found = _UNIT.search(phrase)
+    return found and next(unit for unit in Unit if unit.days <= UNIT_DAYS[found[1]])
+
+
+def is_vague(phrase: str) -> bool:
+    """Whether a length has no number, as in "a few days later" and "years ago"."""
+    unit = _UNIT.search(phrase)
+    return bool(_VAGUE_COUNT.search(phrase) or (unit and unit[2] and number_value(phrase) is None))
+
+
+def _middle(count: str) -> float | None:
+    found = _RANGE.search(count)
+    low, high = (number_value(found[1]) or 0, number_value(found[2]) or 0) if found else (0, 0)
+    # "Twenty one" is no range, since it does not rise.
+    return (low + high) / 2 if low < high else None

@@ -6,8 +6,8 @@ from typing import NamedTuple, Self
 
 from inference.text.spans import TextSpan
 from inference.text.tense import Tense
-from inference.text.times.dates import Date
-from inference.text.times.expressions import Kind, TimeExpression
+from inference.text.times.dates import WrittenDate
+from inference.text.times.expressions import Kind, is_stated_age
 from inference.text.times.quantities import MONTH, YEAR
 
 # Only differences between days matter, so any recent year will do for a story that names none.
@@ -41,9 +41,7 @@ class ReferenceTime(NamedTuple):
         day_first = any(
             expression.date.day > 12 and expression.phrase.startswith(str(expression.date.day)) for expression in dates
         )
-        own = next(
-            (expression.date for expression in segments[central].expressions if expression.kind == Kind.DATE), None
-        )
+        own = next((one.date for one in segments[central].expressions if one.date.year or one.date.month), None)
         date = own or _first_date_of_the_stay(segments) or _likeliest_month(segments)
         day = day_of(date._replace(year=date.year or _likeliest_year(segments)), day_first)
         pregnancy = any(term.startswith(_PREGNANCY) for segment in segments for term in segment.terms)
@@ -54,29 +52,24 @@ class ReferenceTime(NamedTuple):
         return cls(central, day, own is not None, _birth(segments, central, day), day_first, pregnancy, is_news)
 
 
-def day_of(date: Date, day_first: bool) -> float:
+def day_of(date: WrittenDate, day_first: bool) -> float:
     """Noon on a date, or in the middle of its month or year."""
-    month, day = (date.day, date.month) if date.swappable and day_first else (date.month, date.day)
+    _, month, day, *_ = date.in_order(day_first)
     return floor(date.year * YEAR) + floor((month - 1) * MONTH + (day or 15) if month else YEAR / 2) + 0.5
-
-
-def is_stated_age(expression: TimeExpression) -> bool:
-    """An age such as "a 40-year-old" says who, not when."""
-    return expression.kind == Kind.AGE and expression.phrase.endswith(("old", "y / o", "yo"))
 
 
 def is_at_the_bedside(segment: TextSpan) -> bool:
     return "examination" in segment.kinds[:8] or "vitals" in segment.kinds[:8]
 
 
-def _first_date_of_the_stay(segments: Sequence[TextSpan]) -> Date | None:
+def _first_date_of_the_stay(segments: Sequence[TextSpan]) -> WrittenDate | None:
     """Dates told before the examination are history. The story goes on from the present to those told after it."""
-    examined, history = False, Date()
+    examined, history = False, WrittenDate()
     for segment in segments:
         examined = examined or is_at_the_bedside(segment)
         for date in (expression.date for expression in segment.expressions if expression.date.year):
             if examined and not segment.is_perfect and date >= history:
-                return Date(date.year, date.month or 1, 1)
+                return WrittenDate(date.year, date.month or 1, 1)
             history = max(history, date)
     return None
 
@@ -98,7 +91,7 @@ def _has_relative_years(segments: Sequence[TextSpan]) -> bool:
     )
 
 
-def _likeliest_month(segments: Sequence[TextSpan]) -> Date:
+def _likeliest_month(segments: Sequence[TextSpan]) -> WrittenDate:
     """The month soonest after the past ones that the text names, and soonest before the future ones."""
     named = [
         (expression.date.month, 1 if segment.tense == Tense.FUTURE else -1)
@@ -107,14 +100,14 @@ def _likeliest_month(segments: Sequence[TextSpan]) -> Date:
         if expression.date.month and not expression.date.year
     ]
     month = min(range(12, 0, -1), key=lambda now: sum((side * (month - now) - 1) % 12 for month, side in named))
-    return Date(month=month)
+    return WrittenDate(month=month)
 
 
 def _birth(segments: Sequence[TextSpan], central: int, now: float) -> float:
     for segment in segments:
         year = next((expression.date.year for expression in segment.expressions if expression.date.year), 0)
         if year and "born" in segment.terms[:12]:
-            return day_of(Date(year), False)
+            return day_of(WrittenDate(year), False)
     ages = [
         (i, expression)
         for i, segment in enumerate(segments)

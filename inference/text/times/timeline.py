@@ -11,9 +11,9 @@ from typing import NamedTuple
 from inference.text.spans import TextSpan
 from inference.text.tense import Tense
 from inference.text.times.dates import hour
-from inference.text.times.expressions import Kind, TimeExpression
+from inference.text.times.expressions import Kind, TimeExpression, is_stated_age
 from inference.text.times.quantities import YEAR
-from inference.text.times.reference import ReferenceTime, day_of, is_at_the_bedside, is_stated_age
+from inference.text.times.reference import ReferenceTime, day_of, is_at_the_bedside
 from inference.text.vocabulary import kind_of
 
 _ASIDES = frozenset({"who", "which", "whose", "that", "after", "having", "since", "following", "although", "because"})
@@ -119,6 +119,8 @@ class _Story:
             expression.kind == Kind.LOOKBACK or segment.is_perfect or len(self.moments) <= self.reference.segment + 1
         )
         match expression.kind:
+            case Kind.DATE if not expression.date.year and not expression.date.month:
+                return None
             case Kind.DATE:
                 return Moment(self._on_date(segment, expression), dated=True)
             case Kind.WEEKDAY:
