@@ -12,7 +12,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from annotator.agreement import comparison, downloads
+from annotator.agreement import comparison, differing_times, downloads
 from annotator.core import access
 from annotator.core.api.bodies import checked
 from annotator.core.api.errors import ErrorSerializer
@@ -52,10 +52,20 @@ class KappasSerializer(Serializer):
     clause = KappaSerializer()
 
 
+class TimeAgreementSerializer(Serializer):
+    documents = serializers.IntegerField(help_text="Those in which both gave times.")
+    same_central = serializers.IntegerField(help_text="Documents in which they chose the same central event.")
+    same = serializers.IntegerField(help_text="Segments to which they gave the same time.")
+    compatible = serializers.IntegerField(help_text="The times are not the same, but neither is surely earlier.")
+    different = serializers.IntegerField()
+    one_only = serializers.IntegerField(help_text="Segments to which only one of them gave a time.")
+
+
 class DocumentAgreementSerializer(KappasSerializer):
     document = serializers.CharField(help_text="Its external id.")
     assistance = serializers.ListField(child=serializers.CharField(), help_text="Two kinds, if its stages differed.")
     shared_proposal = serializers.BooleanField()
+    times = TimeAgreementSerializer(allow_null=True)
 
 
 class PairAgreementSerializer(KappasSerializer):
@@ -63,6 +73,7 @@ class PairAgreementSerializer(KappasSerializer):
     shared_proposals = serializers.IntegerField(help_text="Documents that both began from the same proposal.")
     by_assistance = serializers.DictField(child=KappasSerializer(), help_text="unassisted, mixed, assisted, unknown")
     by_document = DocumentAgreementSerializer(many=True, help_text="Worst first.")
+    times = TimeAgreementSerializer(allow_null=True)
 
 
 class LeftOutSerializer(Serializer):
@@ -127,11 +138,18 @@ class MisplacedSerializer(serializers.Serializer[Any]):
     pairs = serializers.IntegerField(help_text="How many pairs differ because of it.")
 
 
+class DifferingTimeSerializer(serializers.Serializer[Any]):
+    start = serializers.IntegerField(help_text="Where the segment starts.")
+    times = serializers.ListField(child=serializers.CharField(), help_text="Each annotator's, in words.")
+    match = serializers.CharField(help_text="compatible, different or one_only")
+
+
 class ComparisonSerializer(serializers.Serializer[Any]):
     annotations = AnnotationSerializer(many=True)
     agreement = DocumentAgreementSerializer()
     differing_cuts = DifferingCutSerializer(many=True)
     differing_places = MisplacedSerializer(many=True)
+    differing_times = DifferingTimeSerializer(many=True)
 
 
 @extend_schema(tags=["adjudication"])
@@ -150,6 +168,7 @@ class Compare(APIView):
                 if not all(piece.cut_by)
             ],
             "differing_places": found.contrast.misplaced if found.has_order else [],
+            "differing_times": differing_times.between(found).segments,
         }
         return Response(ComparisonSerializer(described).data)
 

@@ -17,7 +17,7 @@ from inference.agreement.counting import DocumentCounts, count
 from inference.errors import InputError
 
 # Raise this when what is counted, or the shape of `Counted`, changes: every document is then counted again.
-FORMAT = 1
+FORMAT = 2
 BATCH = 500
 
 

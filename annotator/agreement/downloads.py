@@ -13,6 +13,7 @@ from annotator.models import Project
 from inference.agreement.comparison import Comparison
 from inference.agreement.counting import ItemLabels
 from inference.agreement.items import Measure
+from inference.agreement.times import TimeAgreement
 from inference.formats.pairs import inert
 
 Row = TypeVar("Row")
@@ -61,10 +62,12 @@ def _report_rows(report: reports.ProjectReport) -> Iterator[Sequence[Any]]:
     for pair in report.pairs:
         names = [inert(name) for name in pair.annotators]
         yield from _kappa_rows(pair, *names, "all", "", pair.shared_proposals)
+        yield from _time_rows(pair.times, *names, "all", "", pair.shared_proposals)
         for kind, comparison in pair.by_assistance.items():
             yield from _kappa_rows(comparison, *names, kind, "", "")
         for one in pair.by_document:
             yield from _kappa_rows(one, *names, "all", inert(one.document), int(one.shared_proposal))
+            yield from _time_rows(one.times, *names, "all", inert(one.document), int(one.shared_proposal))
     for measure, alpha in report.alpha.items():
         figures = alpha.alpha, *(alpha.interval or ("", "")), "", "", alpha.items, alpha.documents, "", alpha.reason
         yield "alpha", "", "", "all", "", "", measure, *figures, ""
@@ -75,6 +78,20 @@ def _kappa_rows(comparison: Comparison, *about: object) -> Iterator[Sequence[Any
         kappa = comparison.of(measure)
         figures = kappa.kappa, *(kappa.interval or ("", "")), kappa.observed, kappa.expected, kappa.items
         yield "kappa", *about, measure, *figures, kappa.documents, kappa.coverage, kappa.reason, kappa.confusion
+
+
+def _time_rows(times: TimeAgreement | None, *about: object) -> Iterator[Sequence[Any]]:
+    if times is None:
+        return
+    shares = {
+        "time_matching": (times.matching, times.both_timed),
+        "time_same": (times.same, times.both_timed),
+        "timed_by_both": (times.both_timed, times.both_timed + times.one_only),
+        "central_event": (times.same_central, times.documents),
+    }
+    for measure, (part, whole) in shares.items():
+        share = part / whole if whole else ""
+        yield "share", *about, measure, share, "", "", share, "", whole, times.documents, "", "", ""
 
 
 def _csv(header: Sequence[str], rows: Iterable[Sequence[Any]]) -> Iterator[str]:

@@ -14,6 +14,7 @@ from annotator.workflow.policy import Action
 from inference.corpus import Layers
 from inference.graph.questions import Review
 from inference.review.adjudication import open_differences
+from inference.review.time_differences import time_differences
 
 Status = Annotation.Status
 
@@ -63,7 +64,10 @@ def waiting(*, project: Project, user: User) -> QuerySet[Document]:
 def questions(annotation: Annotation) -> Review:
     """The differences that a gold annotation has still to settle, heaviest first."""
     work = {row.annotator.username: row.graph for row in basis.work_on(annotation.document, annotation.layers)}
-    return open_differences(annotation.draft, work, Layers(annotation.layers))
+    review = open_differences(annotation.draft, work, Layers(annotation.layers))
+    if annotation.project.times and annotation.layers != Layers.SEGMENTS and not review.more:
+        return review._replace(questions=[*review.questions, *time_differences(annotation.draft, work)])
+    return review
 
 
 def follow_all(*, project: Project) -> None:

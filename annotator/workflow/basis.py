@@ -42,13 +42,15 @@ def starting_point(document: Document, layers: str, work: list[Annotation], earl
     """What the annotators agree on, with the `earlier` draft's notes and its answers to what they still dispute."""
     from inference.agreement.differences import common_ground
     from inference.agreement.resuming import keep_answers
+    from inference.review.time_differences import with_time_answers
 
     graphs = [row.graph for row in work]
     if layers == Layers.SEGMENTS:
         graphs = [Graph(graph.text, graph.segments, ()) for graph in graphs]
     if not graphs:
         return earlier or Draft(settled_segments(document) or Graph.from_cuts(document.text))
-    return keep_answers(earlier, graphs) if earlier else Draft(common_ground(graphs))
+    draft = keep_answers(earlier, graphs) if earlier else Draft(common_ground(graphs))
+    return with_time_answers(draft, graphs, earlier) if document.project.times else draft
 
 
 def awaited(gold: Annotation) -> list[Annotation]:
@@ -94,7 +96,7 @@ def notice(gold: Annotation) -> str:
     if gold.edits.order_by("version").values_list("operation", flat=True).last() == {"type": FOLLOW}:
         sentences.append(
             "The annotators’ work has changed, so this started again from what they now agree on. Your notes are kept, "
-            "and your answers on cuts and order where they still differ. Undo brings back all that you had."
+            "and your answers where they still differ. Undo brings back all that you had."
         )
     return " ".join(filter(None, sentences))
 

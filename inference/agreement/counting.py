@@ -8,6 +8,7 @@ from typing import NamedTuple
 from inference.agreement.comparison import candidates_for
 from inference.agreement.items import LABELS, Measure, items_of
 from inference.agreement.tables import Coincidences, Tally, coincidences, coincidences_of_two, tally
+from inference.agreement.times import TimeAgreement, compare_times
 from inference.corpus import Document, Labelling, Layers, Status
 
 # Work counts only for what its author decided. Clause agreement on given segments would count their cuts as agreed.
@@ -33,6 +34,8 @@ class PairCount(NamedTuple):
     tally: Tally
     assistance: Assistance
     shared_proposal: bool
+    # Times are decided with the order, so only that measure's count has them.
+    times: TimeAgreement | None = None
 
 
 class DocumentCounts(NamedTuple):
@@ -65,7 +68,9 @@ def count(document: Document) -> DocumentCounts:
         for first, second in combinations(labellings, 2):
             names = first.annotator, second.annotator
             counted = tally(measure, first.annotation, second.annotation, candidates)
-            pairs.append(PairCount(names, measure, counted, _assistance(first, second), _share_proposal(first, second)))
+            times = compare_times(first.annotation, second.annotation) if measure == Measure.ORDER else None
+            origins = _assistance(first, second), _share_proposal(first, second)
+            pairs.append(PairCount(names, measure, counted, *origins, times))
         if len(labellings) == 2:
             everyone[measure] = coincidences_of_two(counted)
         else:

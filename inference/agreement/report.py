@@ -10,6 +10,7 @@ from inference.agreement.counting import Assistance, DocumentCounts, PairCount
 from inference.agreement.items import LABELS, Measure
 from inference.agreement.statistics import Alpha, alpha, kappa
 from inference.agreement.tables import Coincidences, Tally
+from inference.agreement.times import TimeAgreement, pooled_times
 
 
 @dataclass(frozen=True)
@@ -18,6 +19,7 @@ class DocumentAgreement(Comparison):
     # Two kinds, if the document's two stages were done differently.
     assistance: list[Assistance]
     shared_proposal: bool
+    times: TimeAgreement | None = None
 
 
 @dataclass(frozen=True)
@@ -28,6 +30,7 @@ class PairAgreement(Comparison):
     by_assistance: dict[Assistance, Comparison]
     # Worst first.
     by_document: list[DocumentAgreement]
+    times: TimeAgreement | None = None
 
 
 @dataclass(frozen=True)
@@ -75,6 +78,7 @@ def _pair_agreement(annotators: tuple[str, str], of_document: dict[str, list[Pai
             document=name,
             assistance=sorted({one.assistance for one in own}),
             shared_proposal=any(one.shared_proposal for one in own),
+            times=pooled_times(one.times for one in own),
         )
         for name, own in of_document.items()
     ]
@@ -87,6 +91,7 @@ def _pair_agreement(annotators: tuple[str, str], of_document: dict[str, list[Pai
             kind: _pool(of_kind[kind]) if len(of_kind) > 1 else pooled for kind in Assistance if kind in of_kind
         },
         by_document=worst_first(documents),
+        times=pooled_times(document.times for document in documents),
     )
 
 

@@ -8,7 +8,7 @@ from django.shortcuts import redirect, render
 from django.urls import path
 from django.views.decorators.http import require_safe
 
-from annotator.agreement import comparison
+from annotator.agreement import comparison, differing_times
 from annotator.agreement.contrast_drawing import drawing
 from annotator.core import access
 from annotator.models import Role
@@ -40,6 +40,7 @@ def compare(request: HttpRequest, document_id: int) -> HttpResponse:
         "pieces": [(piece, text[piece.start : piece.end], piece.number in blamed) for piece in contrast.pieces],
         "differing_cuts": sum(not all(piece.cut_by) for piece in contrast.pieces),
         "misplaced": [(one, text[one.start : contrast.pieces[one.number - 1].end]) for one in misplaced],
+        "differing_times": differing_times.between(found),
         "graphs": [
             (row, drawing(side, contrast) if found.has_order else None)
             for row, side in zip(found.work, contrast.sides, strict=True)

@@ -95,7 +95,7 @@ def _pair_context(request: HttpRequest, project: Project, pair: PairAgreement) -
         "sort": sort,
         "page": page,
         "documents": [
-            (rows[one.document], links[one.document], one.shared_proposal, _kappas(one, links[one.document]))
+            (rows[one.document], links[one.document], one.shared_proposal, _kappas(one, links[one.document]), one.times)
             for one in page
         ],
     }

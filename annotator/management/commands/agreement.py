@@ -9,6 +9,7 @@ from inference.agreement import Comparison
 from inference.agreement.counting import Assistance
 from inference.agreement.items import Measure
 from inference.agreement.statistics import Alpha, Kappa
+from inference.agreement.times import TimeAgreement
 
 
 class Command(DatabaseCommand):
@@ -37,6 +38,8 @@ def _lines(report: reports.ProjectReport) -> Iterator[str]:
             continue
         yield " and ".join(pair.annotators)
         yield from _kappas(pair)
+        if pair.times:
+            yield _times(pair.times)
         for kind, comparison in pair.by_assistance.items():
             if list(pair.by_assistance) != [Assistance.UNKNOWN]:
                 yield f"  {kind} work only:"
@@ -56,6 +59,13 @@ def _kappas(comparison: Comparison) -> Iterator[str]:
         raw = "" if kappa.observed is None else f"; raw agreement {kappa.observed:.1%}"
         covered = f"; coverage {kappa.coverage:.1%}" if measure == Measure.ORDER and kappa.coverage else ""
         yield _figure(measure, "kappa", kappa.kappa, kappa) + raw + covered
+
+
+def _times(times: TimeAgreement) -> str:
+    return (
+        f"  times    {times.matching:,} of {times.both_timed:,} match, {times.same:,} exactly; "
+        f"timed by one only {times.one_only:,}; same central event in {times.same_central:,} of {times.documents:,}"
+    )
 
 
 def _figure(measure: Measure, name: str, value: float | None, figure: Kappa | Alpha) -> str:
