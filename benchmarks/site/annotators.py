@@ -6,9 +6,11 @@ import random
 import threading
 import time
 import uuid
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any, NamedTuple
 
 from benchmarks.site.client import Client
@@ -24,27 +26,42 @@ class Saved(NamedTuple):
     key: str
     version: int
     edges: list[list[int]]
-    seconds: float
 
 
 @dataclass
 class Tally:
     saved: list[Saved] = field(default_factory=list)
     errors: list[str] = field(default_factory=list)
+    # How long each answered request took, by its kind.
+    seconds: defaultdict[str, list[float]] = field(default_factory=lambda: defaultdict(list))
+
+    @contextmanager
+    def timed(self, kind: str) -> Iterator[None]:
+        began = time.perf_counter()
+        yield
+        self.seconds[kind].append(time.perf_counter() - began)
 
 
 @contextmanager
 def at_work(people: Sequence[tuple[int, dict[str, Any]]], seed: int = 0) -> Iterator[Tally]:
     """Keep each (port, person) editing for as long as the block lasts."""
     tally, stop = Tally(), threading.Event()
-    threads = [
-        threading.Thread(target=_work, args=(port, person, random.Random(f"{seed}/{index}"), tally, stop))
+    tasks = [
+        partial(_work, port, person, random.Random(f"{seed}/{index}"), tally, stop)
         for index, (port, person) in enumerate(people)
     ]
+    with running(tasks, stop):
+        yield tally
+
+
+@contextmanager
+def running(tasks: Sequence[Callable[[], None]], stop: threading.Event) -> Iterator[None]:
+    """Each task in a thread. At the end of the block, set `stop` and wait for them."""
+    threads = [threading.Thread(target=task) for task in tasks]
     for thread in threads:
         thread.start()
     try:
-        yield tally
+        yield
     finally:
         stop.set()
         for thread in threads:
@@ -85,9 +102,9 @@ def _edit_document(client: Client, annotation: int, chance: random.Random, tally
             return
         key = uuid.uuid4().hex
         edit = {"id": key, "version": state["version"], "operation": _choose(state, chance)}
-        began = time.perf_counter()
-        state = client.api("POST", f"annotations/{annotation}/edits/", edit)
-        tally.saved.append(Saved(annotation, key, state["version"], state["edges"], time.perf_counter() - began))
+        with tally.timed("edit"):
+            state = client.api("POST", f"annotations/{annotation}/edits/", edit)
+        tally.saved.append(Saved(annotation, key, state["version"], state["edges"]))
 
 
 def _choose(state: dict[str, Any], chance: random.Random) -> dict[str, Any]:

@@ -2,6 +2,7 @@
 
 import json
 import random
+import re
 from itertools import pairwise
 from pathlib import Path
 from typing import Any
@@ -27,6 +28,17 @@ def document(number: int, annotators: list[str], status: str = "submitted") -> d
     edges = [*pairwise([*story, SEGMENTS - 1]), *((i, SEGMENTS - 1) for i in range(SEGMENTS - 1) if i not in story)]
     annotations = [{"annotator": name, "status": status, "segments": segments, "edges": edges} for name in annotators]
     return {"id": f"record-{number}", "text": "".join(sentences), "annotations": annotations}
+
+
+def texts_from(corpus: Path, words: int, count: int) -> list[str]:
+    """Stretches of a corpus's texts with their spacing, all different, so that no cache answers for the model."""
+    whole = "\n\n".join(document["text"] for document in json.loads(corpus.read_bytes())["documents"]) + "\n\n"
+    pieces = re.findall(r"\S+\s+", whole)
+    starts = random.Random(0).choices(range(len(pieces)), k=count)
+    return [
+        f"Record {number}\n\n" + "".join(pieces[(start + index) % len(pieces)] for index in range(words))
+        for number, start in enumerate(starts)
+    ]
 
 
 def write_corpus(path: Path, documents: list[dict[str, Any]]) -> Path:

@@ -88,6 +88,14 @@ class Site:
             return next((process for process in self.processes() if "worker" in process.cmdline()), None)
         return None
 
+    def cpu_seconds(self) -> dict[str, float]:
+        """What the worker and the site's other processes have used so far. PostgreSQL's is not counted."""
+        used = {"web": 0.0, "worker": 0.0}
+        for process in self.processes():
+            with suppress(psutil.Error):
+                used["worker" if "worker" in process.cmdline() else "web"] += sum(process.cpu_times()[:2])
+        return used
+
     def kill(self) -> None:
         """End everything at once, with no chance to tidy up."""
         doomed = self.processes()
