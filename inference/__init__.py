@@ -8,6 +8,8 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from inference.agreement import compare
+    from inference.chat.proposer import ChatProposer
+    from inference.chat.server import ChatServer
     from inference.corpus import Document, Labelling, Status
     from inference.decoding import decode
     from inference.errors import InputError
@@ -22,6 +24,8 @@ if TYPE_CHECKING:
 
 _MODULES = {
     "Annotation": "graph.annotation",
+    "ChatProposer": "chat.proposer",
+    "ChatServer": "chat.server",
     "Document": "corpus",
     "InputError": "errors",
     "Labelling": "corpus",
@@ -39,6 +43,8 @@ _MODULES = {
 }
 __all__ = [
     "Annotation",
+    "ChatProposer",
+    "ChatServer",
     "Document",
     "InputError",
     "Labelling",

@@ -31,3 +31,11 @@ def run_jobs(db):
     from annotator import jobs
 
     return jobs.run_queued
+
+
+@pytest.fixture
+def stand_in():
+    from tests.chat_server import standing_in
+
+    with standing_in() as server:
+        yield server

@@ -90,7 +90,9 @@ def _ordered(
     if in_cycle.any():
         repairs.append("Its order had a cycle, which the decoder broke.")
     if not has_edge.all():
-        repairs.append(f"It left {size - has_edge.sum():,} of {size:,} segments out of the order; the decoder placed them.")
+        repairs.append(
+            f"It left {size - has_edge.sum():,} of {size:,} segments out of the order; the decoder placed them."
+        )
     if not in_cycle.any() and not silent.any():
         return edges
     scores = np.zeros((size, size, 3), np.float32)

@@ -83,6 +83,9 @@ class ChatProposer(Proposer):
     def pair_probabilities(self, annotation: Annotation) -> ArrayLike:
         return self._answered(annotation.text).pair_probabilities(annotation)
 
+    def add_times(self, annotation: Annotation) -> Annotation:
+        return self._answered(annotation.text).add_times(annotation)
+
     def propose(
         self,
         text: str,

@@ -11,7 +11,7 @@ from urllib.parse import urlsplit, urlunsplit
 
 import msgspec
 
-from inference.chat.tokens import fewest_tokens
+from inference.chat.tokens import was_truncated
 from inference.errors import InputError
 
 if TYPE_CHECKING:
@@ -74,7 +74,7 @@ class ChatServer:
     retries: int = 2
 
     def __post_init__(self) -> None:
-        object.__setattr__(self, "address", base_address(self.address))
+        base_address(self.address)
         object.__setattr__(self, "key", checked_key(self.key))
         if not self.model.strip():
             raise InputError("name the model that the chat server is to use")
@@ -99,10 +99,8 @@ class ChatServer:
         except (ValueError, IndexError, RecursionError):
             raise UnavailableError("the reply is not a chat completion; check the address") from None
         read = completion.usage and completion.usage.prompt_tokens
-        if read and read < (sent := sum(fewest_tokens(message["content"]) for message in messages)):
-            raise TooLongError(
-                f"the server read only {read:,} tokens of a prompt of more than {sent:,}; raise its context length"
-            )
+        if read and was_truncated(read, [message["content"] for message in messages]):
+            raise TooLongError(f"the server read only {read:,} tokens of the prompt; raise its context length")
         if choice.finish_reason == "length":
             raise TooLongError(f"the answer was cut off; it was allowed {self.answer_limit:,} tokens")
         if choice.finish_reason == "content_filter":
@@ -141,7 +139,7 @@ class ChatServer:
         # Texts go to this address only: not where it redirects, nor through a proxy if it is this machine.
         http = openai.DefaultHttpxClient(follow_redirects=False, trust_env=not is_local(self.address))
         return openai.OpenAI(
-            base_url=self.address,
+            base_url=base_address(self.address),
             api_key=self.key or "none",
             default_headers=headers,
             timeout=openai.Timeout(self.timeout, connect=CONNECT_SECONDS),
@@ -214,7 +212,7 @@ def is_local(address: str) -> bool:
     >>> is_local("http://[::1]:8080/v1"), is_local("http://localhost.example.org/v1")
     (True, False)
     """
-    host = urlsplit(address).hostname or ""
+    host = urlsplit(address.strip()).hostname or ""
     with suppress(ValueError):
         return ipaddress.ip_address(host).is_loopback
     return host == "localhost"

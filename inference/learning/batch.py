@@ -9,6 +9,7 @@ from functools import partial
 
 from inference.corpus import Document, Labelling, Origin, Status
 from inference.errors import InputError
+from inference.graph.annotation import Annotation
 from inference.graph.draft import Draft
 from inference.learning.model import Model
 from inference.proposing.proposer import Proposal
@@ -32,9 +33,8 @@ def with_proposals(
 
     With `keep_segments`, the proposal orders the segments of the document's first labelling.
     """
-    for document in documents:
-        if keep_segments and not document.labellings:
-            raise InputError(f"document {document.id!r} has no annotation whose segments could be kept")
+    if keep_segments:
+        require_segments(documents)
     workers = min(workers or usable_cores(), sum(len(document.text) for document in documents) // CHARACTERS_PER_WORKER)
     if min(workers, len(documents)) < 2:
         yield from (
@@ -45,6 +45,19 @@ def with_proposals(
     with ProcessPoolExecutor(workers, multiprocessing.get_context("spawn"), _start_worker, (model,)) as pool:
         proposals = pool.map(partial(_propose_in_worker, keep_segments, decoder), documents, chunksize=2)
         yield from map(partial(_labelled, model), documents, proposals)
+
+
+def with_proposal(document: Document, annotation: Annotation, model_name: str) -> Document:
+    """The document with this as its last labelling, in place of an earlier one from `predict`."""
+    labelling = Labelling(ANNOTATOR, annotation, Status.PROPOSAL, Origin(model=model_name))
+    others = [old for old in document.labellings if (old.annotator, old.status) != (ANNOTATOR, Status.PROPOSAL)]
+    return replace(document, labellings=(*others, labelling))
+
+
+def require_segments(documents: Sequence[Document]) -> None:
+    for document in documents:
+        if not document.labellings:
+            raise InputError(f"document {document.id!r} has no annotation whose segments could be kept")
 
 
 def usable_cores() -> int:
@@ -59,9 +72,7 @@ def _propose(model: Model, keep_segments: bool, decoder: str, document: Document
 
 
 def _labelled(model: Model, document: Document, proposal: Proposal) -> tuple[Document, bool]:
-    labelling = Labelling(ANNOTATOR, proposal.annotation, Status.PROPOSAL, Origin(model=model.name))
-    others = [old for old in document.labellings if (old.annotator, old.status) != (ANNOTATOR, Status.PROPOSAL)]
-    return replace(document, labellings=(*others, labelling)), proposal.optimal
+    return with_proposal(document, proposal.annotation, model.name), proposal.optimal
 
 
 def _start_worker(model: Model) -> None:

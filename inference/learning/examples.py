@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -46,6 +47,14 @@ def labelled(documents: Iterable[Document]) -> list[Document]:
     if usable := list(filter(is_labelled, documents)):
         return usable
     raise InputError("no document has a gold or submitted annotation")
+
+
+def trusting_proposal(document: Document) -> Document:
+    """Where nobody has annotated it, its last proposal counts as submitted: so a large model teaches a small one."""
+    proposals = [labelling for labelling in document.labellings if labelling.status == Status.PROPOSAL]
+    if is_labelled(document) or not proposals:
+        return document
+    return replace(document, labellings=(replace(proposals[-1], status=Status.SUBMITTED),))
 
 
 def examples_of(documents: Iterable[Document]) -> tuple[list[Example], list[Example]]:

@@ -97,7 +97,7 @@ class Proposer(ABC):
         """
         from inference.text.clauses import find_candidates
 
-        _check_request(text, draft, keep_segments)
+        check_request(text, draft, keep_segments)
         offered = find_candidates(text) if candidates is None else tuple(candidates)
         doubts: list[float] = []
         if draft and keep_segments:
@@ -180,7 +180,7 @@ def _checked(method: str, given: ArrayLike, shape: tuple[int, ...]) -> Chances:
     return chances
 
 
-def _check_request(text: str, draft: Draft | None, keep_segments: bool) -> None:
+def check_request(text: str, draft: Draft | None, keep_segments: bool) -> None:
     if not isinstance(text, str):
         raise InputError(f"the text must be a string, not {type(text).__name__}")
     if len(text) > MAX_DOCUMENT_CHARACTERS:

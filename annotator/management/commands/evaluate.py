@@ -3,13 +3,15 @@ from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
+from annotator.management import chat
 from annotator.management.learning import MODEL_HELP, CorpusCommand, named_model
+from inference.chat.server import ChatServer
 from inference.decoding import METHODS
 from inference.errors import InputError
 from inference.formats import read_documents
 from inference.learning.evaluation.experiments import DECODERS, cross_validate, examine
 from inference.learning.evaluation.predictions import evaluate
-from inference.learning.evaluation.tables import prediction_tables, study_tables
+from inference.learning.evaluation.tables import chat_tables, prediction_tables, study_tables
 from inference.learning.recipes import TRAINABLE
 
 
@@ -25,11 +27,18 @@ class Command(CorpusCommand):
         design.add_argument(
             "--predictions", metavar="PATH", type=Path, help="use no model, and score each document's last annotation"
         )
+        design.add_argument("--chat", metavar="ADDRESS", help=chat.CHAT_HELP)
         parser.add_argument("--recipe", choices=list(TRAINABLE), help="what to train in each fold")
         parser.add_argument("--decoder", action="append", choices=METHODS, help=f"default: {', '.join(DECODERS)}")
         parser.add_argument("--json", action="store_true", help="print JSON in place of tables")
+        chat.add_chat_arguments(parser)
 
     def handle(self, *args: Any, model: str | None, recipe: str | None, **options: Any) -> None:
+        if server := chat.server_of(options):
+            if recipe or options["decoder"]:
+                raise InputError("--recipe and --decoder do not go with --chat")
+            self._score_chat(server, options)
+            return
         if options["predictions"]:
             if recipe or options["decoder"]:
                 raise InputError("--recipe and --decoder do not go with --predictions, which are made already")
@@ -54,3 +63,13 @@ class Command(CorpusCommand):
             warning = f"The model was trained on {report['seen']:,} of these documents, so the figures flatter it."
             self.stderr.write(warning, self.style.WARNING)
         self.stdout.write(json.dumps(report, indent=1) if options["json"] else study_tables(report))
+
+    def _score_chat(self, server: ChatServer, options: dict[str, Any]) -> None:
+        from inference.chat import batch
+
+        with self.working_on(options) as (documents, progress):
+            proposer = chat.proposer_of(server, options, held_out=documents)
+            report = batch.examine(proposer, documents, parallel=options["chat_parallel"] or 1, progress=progress)
+        for name, fault in report["failed"].items():
+            self.stderr.write(f"{name} is left out: {fault}.", self.style.WARNING)
+        self.stdout.write(json.dumps(report, indent=1) if options["json"] else chat_tables(report))

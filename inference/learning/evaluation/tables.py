@@ -73,6 +73,15 @@ def prediction_tables(report: Report) -> str:
         f"{report['documents']:,} documents, of which {report['cut_alike']:,} are cut as the reference is. "
         "Moves, pairs and times are counted on those; corrections and clauses on all."
     )
+    return _with_documents(opening, report)
+
+
+def chat_tables(report: Report) -> str:
+    left_out = f" {len(report['failed']):,} more got no answer, and are left out." if report["failed"] else ""
+    return _with_documents(f"{report['documents']:,} documents, {report['model']}.{left_out}", report)
+
+
+def _with_documents(opening: str, report: Report) -> str:
     rows = ((row["id"], *(row[name] for name in _BY_DOCUMENT)) for row in report["by_document"])
     return "\n\n".join([opening, _leading(report), _table("By document", tuple(_BY_DOCUMENT.values()), rows)])
 

@@ -1,0 +1,1 @@
+"""How good a chat server's proposals are, from answers that were recorded once."""
