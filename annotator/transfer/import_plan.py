@@ -15,7 +15,7 @@ from annotator.models import Kind, Project
 from annotator.transfer.known_documents import KnownDocument, KnownDocuments, Slot
 from inference import limits
 from inference.corpus import Document, Labelling, Status
-from inference.formats.plumbing.events import PROJECTED
+from inference.formats.plumbing.events import DATE, PATIENT, PROJECTED
 from inference.formats.plumbing.report import Diagnostic, ImportReport, ReadOptions
 from inference.formats.plumbing.sources import Folder, Source
 from inference.formats.plumbing.text_variants import difference, retyped, wording_hash
@@ -46,6 +46,8 @@ class Plan:
     added_as: dict[str, str] = field(default_factory=dict)
     known_labellings: int = 0
     repeated_texts: int = 0
+    # The date and patient columns that the project takes from its first documents, by the name of the setting.
+    columns: dict[str, str] = field(default_factory=dict)
 
     @property
     def additions(self) -> str:
@@ -67,7 +69,22 @@ def make_plan(*, project: Project, inputs: Inputs, options: ReadOptions, repeate
         stored = KnownDocuments(project, hashes, slots if any(document.labellings for document in batch) else None)
         for document in batch:
             planner.place(document, hashes[document.id], stored)
+    _plan_columns(project, plan)
     return plan
+
+
+def _plan_columns(project: Project, plan: Plan) -> None:
+    """Some formats say which meta is a document's date and patient. A study that has begun keeps its settings."""
+    report = plan.import_report
+    for setting, column in (("date_column", DATE), ("patient_column", PATIENT)):
+        first = next((each for each in plan.documents if getattr(each, column) and column in each.meta), None)
+        if first is None or getattr(project, setting) == column:
+            continue
+        if getattr(project, setting) or (project.pk and project.documents.exists()):
+            advice = f"to use it, make “{column}” the {column} column in Settings"
+            report.warn(report.places.get(first.id, first.id), f"its {column} is kept only as meta; {advice}")
+        else:
+            plan.columns[setting] = column
 
 
 class _Planner:

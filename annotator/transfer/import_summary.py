@@ -52,7 +52,11 @@ def preview(plan: Plan) -> dict[str, Any]:
     tables = [file for file in report.files if file.grid]
     # A table that gave nothing is the one whose header or columns need choosing.
     table = min(tables, key=lambda file: file.documents > 0, default=None)
-    shown = {"samples": list(_whole_samples(plan)), "document_count": len(report.documents)}
+    shown = {
+        "samples": list(_whole_samples(plan)),
+        "document_count": len(report.documents),
+        "columns_in_words": _columns_in_words(plan),
+    }
     return summary(plan) | shown | {"grid": table and _grid(table)}
 
 
@@ -69,11 +73,18 @@ def outcome(plan: Plan) -> dict[str, Any]:
         sentences.append(f"Not read to the end: {unfinished[0]}{others}.")
     if report.link_outcomes:
         sentences.append(projection.describe(report.link_outcomes))
+    if plan.columns:
+        sentences.append(_columns_in_words(plan))
     return {"message": " ".join(sentences), **summary(plan)}
 
 
 def encodings(plan: Plan) -> Counter[str]:
     return Counter(file.encoding for file in plan.import_report.files if file.encoding)
+
+
+def _columns_in_words(plan: Plan) -> str:
+    taken = " and ".join(plan.columns.values())
+    return taken and f"The project takes each document's {taken} from these files; Settings can change that."
 
 
 def _listed(diagnostics: list[Diagnostic]) -> list[dict[str, str]]:

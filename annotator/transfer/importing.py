@@ -50,6 +50,8 @@ def carry_out(*, project: Project, plan: Plan, skip_invalid: bool) -> None:
     """One transaction, so that a killed process leaves nothing. All that can be is done before it begins."""
     if plan.import_report.faults and not (skip_invalid and (plan.additions or plan.known)):
         raise RefusedImportError(plan)
+    for setting, column in plan.columns.items():
+        setattr(project, setting, column)
     rows = (_row(project, document, plan.hashes[document.id]) for document in plan.documents)
     documents = PreparedRows(Document, rows, late=["project_id"])
     no_document, nobody = Document(), User()
@@ -62,6 +64,8 @@ def carry_out(*, project: Project, plan: Plan, skip_invalid: bool) -> None:
         with transaction.atomic():
             if project.pk is None:
                 project.pk = projects.create_project(name=project.name, times=_has_times(plan)).pk
+            for setting, column in plan.columns.items():
+                Project.objects.filter(pk=project.pk, **{setting: ""}).update(**{setting: column})
             metadata.add_columns(project, (document.meta for document in plan.documents))
             documents.insert((project.pk,) for _ in plan.documents)
             _insert_annotations(project, plan, annotations)

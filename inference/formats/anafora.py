@@ -7,6 +7,8 @@ from xml.etree.ElementTree import Element
 from inference.corpus import Document
 from inference.formats.plumbing.events import (
     CREATION_TIME,
+    DATE,
+    PATIENT,
     THYME,
     EventLink,
     Events,
@@ -61,12 +63,12 @@ def read(text_file: Source, xml_files: list[Source], report: ImportReport) -> No
     for other, _ in read:
         if other is not file:
             report.warn(other.name, "another XML file of the same note is read, so this one is ignored")
-    meta = {"patient": found[1]} if (found := _THYME_NOTE.fullmatch(note)) else {}
+    meta = {PATIENT: found[1]} if (found := _THYME_NOTE.fullmatch(note)) else {}
     countings = [Counting(text, utf16=True, crlf_once=once) for once in (False, True)] + [Counting(text, lead=1)]
     with report.attempt(file.name):
         events.locate(text, countings)
-        if span := events.mentions[CREATION_TIME].span:
-            meta["date"] = text[slice(*span)]
+        if (created := events.mentions.get(CREATION_TIME)) and created.span:
+            meta[DATE] = text[slice(*created.span)]
         add_projected(Document(note, text, meta), events, file.name, report)
 
 

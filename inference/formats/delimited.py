@@ -21,6 +21,7 @@ _SAMPLE_CHARACTERS = 1_000_000
 # After an unclosed quote, what it swallowed is read again. This is how often the file's length may be.
 _MAX_REREADS = 10
 _BAD_QUOTE = "a quote is not closed, or not doubled inside a cell"
+_SWALLOWED = "they are one quoted cell, though they look like rows of the table; check for a stray quote"
 
 
 def read(text: str, source: Source, report: ImportReport) -> None:
@@ -93,7 +94,14 @@ class _Rows:
             if cells:
                 width = max(width, len(cells)) if number <= HEADER_ROWS else width or len(cells)
                 self._report.progress.reach(start / self._size)
+                if self._line > line and any(self._holds_rows(cell, width) for cell in cells):
+                    self._report.warn(f"{self._name}, lines {line} to {self._line}", _SWALLOWED)
                 yield Row(f"{self._name}, line {line}", number, cells)
+
+    def _holds_rows(self, cell: str, width: int) -> bool:
+        """One stray quote may be closed by another, many rows on. That is valid CSV, so only the lines can tell."""
+        inner = [line for line in cell.splitlines()[1:-1] if line]
+        return width > 1 and len(inner) > 1 and all(line.count(self._separator) == width - 1 for line in inner)
 
     def _next_line(self) -> str:
         line = self._stream.readline()

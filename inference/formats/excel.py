@@ -18,6 +18,7 @@ from inference.formats.plumbing.tables import read_table
 
 _EXCEL_COLUMNS = 2**14
 _TRUE = ("1", "true")
+_MERGED = "a cell is merged over several rows, and only the first gets its value; unmerge it and fill the others"
 
 
 def read(source: Source, report: ImportReport) -> None:
@@ -74,6 +75,8 @@ class _Sheet:
         self._sheet, self.title = sheet, sheet.title
         self.place = f"{file}, sheet “{sheet.title}”"
         self.hidden_columns: set[int] = set()
+        # The first rows of the cells that are merged over several. They are listed after the sheet's rows.
+        self._merged_down: list[int] = []
         self._style = cache(self._read_style)
         self.top = list(islice(self.rows(ImportReport()), HEADER_ROWS))
 
@@ -98,6 +101,8 @@ class _Sheet:
             for difference in sorted(differences):
                 report.warn(place, difference)
             yield Row(place, number, [texts.get(column, "") for column in range(1, max(texts) + 1)])
+        for number in self._merged_down:
+            report.warn(f"{self.place}, row {number}", _MERGED)
 
     def _parse(self) -> Iterator[tuple[int, list[dict[str, Any]], bool, float]]:
         """Of each row with a value: its number, those cells, whether it is hidden, and the share of the sheet read."""
@@ -125,6 +130,8 @@ class _Sheet:
                 hidden = parser.row_dimensions.pop(str(number), {}).get("hidden") in _TRUE
                 if filled := [cell for cell in cells if cell["value"] is not None]:
                     yield number, filled, hidden, xml.tell() / size
+            merged = parser.merged_cells.mergeCell if parser.merged_cells else ()
+            self._merged_down = sorted({cell.min_row for cell in merged if cell.max_row > cell.min_row})
 
     def _read_style(self, style: int) -> tuple[str, Any]:
         from openpyxl.cell.read_only import ReadOnlyCell

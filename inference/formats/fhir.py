@@ -9,7 +9,7 @@ from msgspec import Struct
 from inference.corpus import Document
 from inference.errors import InputError
 from inference.formats.plain_text import unify_line_ends
-from inference.formats.plumbing.events import date_in
+from inference.formats.plumbing.events import DATE, PATIENT, date_in, with_date_and_patient
 from inference.formats.plumbing.report import ImportReport
 from inference.formats.plumbing.sources import decode
 from inference.formats.schema import shaped
@@ -132,7 +132,7 @@ def _read_one(
     if len(texts) > 1:
         report.warn(place, "it has several plain texts; only the first is read")
     document = Document(str(note.id) or report.serial_id(default_id), _text(texts[0]), _meta(note, texts[0]))
-    report.add(place, document)
+    report.add(place, with_date_and_patient(document))
 
 
 def _media_type(attachment: _Attachment) -> Message:
@@ -154,8 +154,8 @@ def _meta(note: _DocumentReference, attachment: _Attachment) -> dict[str, str]:
     context, type = note.context or _Context(), note.type or _Concept()
     dates = (attachment.creation, context.period.start if context.period else "", note.date)
     meta = {
-        "date": next(filter(None, map(date_in, dates)), None),
-        "patient": note.subject,
+        DATE: next(filter(None, map(date_in, dates)), None),
+        PATIENT: note.subject,
         "encounter": next(iter(context.encounter), None),
         "type": type.text or next((coding.display for coding in type.coding if coding.display), None),
         "status": note.status,

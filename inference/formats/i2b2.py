@@ -52,6 +52,6 @@ def read(root: Element, source: Source, report: ImportReport) -> None:
         elif tag.tag == "TLINK":
             events.links.append(EventLink(tag.get("fromID", "?"), tag.get("type", ""), tag.get("toID", "?")))
     if meta:
-        meta["date"] = meta.get("discharge") or meta["admission"]
+        meta[links.DATE] = meta.get("discharge") or meta["admission"]
     document = Document(report.file_id(source.stem), text, meta)
     add_projected(document, events, source.name, report, [Counting(text), Counting(text, lf_twice=True)])

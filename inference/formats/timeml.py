@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import pairwise
 from xml.etree.ElementTree import Element, SubElement
 
@@ -44,11 +45,11 @@ def read(root: Element, source: Source, report: ImportReport) -> None:
     events = _events(root, spans)
     created = (each for each in root.iter("TIMEX3") if each.get("functionInDocument") == "CREATION_TIME")
     date = next((date_in(each.get("value")) for each in created), None)
-    meta = {"date": str(date)} if date else {}
+    meta = {links.DATE: str(date)} if date else {}
     if ours := _OUR_COMMENT.fullmatch(root.get("comment", "")):
         extra = root.findtext("EXTRAINFO")
         sidecar = shaped(parse_json(extra), Sidecar) if extra else Sidecar()
-        document = sidecar.document(ours[1], text, {} if extra else meta)
+        document = replace(sidecar.document(ours[1], text, {} if extra else meta), date=date)
 
         def read_labelling() -> Labelling:
             # Release 0.1.0 named the status only in the folder.
@@ -143,7 +144,7 @@ def render(document: Document, labelling: Labelling, *, closure: bool = False) -
     annotation = labelling.annotation
     root = Element("TimeML", comment=f"Document {document.id}, annotated by {labelling.annotator}. {_COMMENT}")
     SubElement(root, "DOCID").text = document.id
-    created = _date_attributes("t0", document.date or date_in(str(document.meta.get("date", "")).replace(" ", "T")))
+    created = _date_attributes("t0", document.date or date_in(str(document.meta.get(links.DATE, ""))))
     creation = {"temporalFunction": "false", "functionInDocument": "CREATION_TIME"}
     SubElement(SubElement(root, "DCT"), "TIMEX3", created | creation).text = created["value"]
     sidecar = msgspec.json.encode(sidecar_record(document, labelling, times=False)).decode()

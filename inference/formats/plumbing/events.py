@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 from typing import NamedTuple
 
@@ -11,12 +11,16 @@ from inference.errors import InputError
 from inference.formats.plumbing.offsets import Counting
 from inference.formats.plumbing.report import ImportReport
 from inference.graph.times import Date, parse_time
+from inference.graph.typed_dates import read_date
 
 # The id of the time at which the document was written, where a format has none for it.
 CREATION_TIME = "creation time"
 # The name under which a projection is imported, and by which a later import knows it.
 PROJECTED = "projected-links"
+# The keys of `meta` that hold a document's date and patient, in the formats that have a place for those.
+DATE, PATIENT = "date", "patient"
 _MIN_FITTING = 0.6
+_DATE = re.compile(r"\d{4}(?:-\d\d(?:-\d\d(?:T\d\d(?::\d\d){0,2})?)?)?(?=$|[TZ.]|(?<=:\d\d)[+-]|[+-]\d\d:|(?:-XX)+)")
 
 
 class Start(Enum):
@@ -118,7 +122,7 @@ def date_in(value: str | None) -> Date | None:
     >>> [str(date_in(value)) for value in ("2014-03-17TMO", "1987-11-19T00:22:16.8-05:00", "2014-W11", "P3W")]
     ['2014-03-17', '1987-11-19T00:22:16', 'None', 'None']
     """
-    found = re.match(r"\d{4}(?:-\d\d(?:-\d\d(?:T\d\d(?::\d\d){0,2})?)?)?(?=$|[TZ.]|[+-]\d\d:|(?:-XX)+)", value or "")
+    found = _DATE.match((value or "").strip().replace(" ", "T", 1))
     try:
         date = parse_time(found[0]) if found else None
     except InputError:
@@ -126,10 +130,15 @@ def date_in(value: str | None) -> Date | None:
     return date if isinstance(date, Date) else None
 
 
+def with_date_and_patient(document: Document) -> Document:
+    return replace(document, date=read_date(document.meta.get(DATE, "")), patient=document.meta.get(PATIENT, ""))
+
+
 def add_projected(
     document: Document, events: Events, place: str, report: ImportReport, countings: Sequence[Counting] = ()
 ) -> None:
     """Keep a document, with its links as a proposal. `countings` are the ways the file may count its offsets."""
+    document = with_date_and_patient(document)
 
     def read_labelling() -> Labelling | None:
         from inference.formats.plumbing.projection import project

@@ -7,8 +7,11 @@ UNKNOWN_SYMBOL = "\ufffd"
 HIDDEN = "its hidden text is left out"
 STRUCK = "its struck-out text is left out"
 PICTURES = f"it has symbols from a picture font, such as tick boxes; each becomes {UNKNOWN_SYMBOL}"
+RAISED = "it has raised letters, which are read as ordinary ones"
 
 _RAISED = str.maketrans("0123456789+-−–()", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁻⁽⁾")
+# Word raises the endings of 1st and 2nd by itself, and they read the same on the line.
+_MEANS_MORE_RAISED = re.compile(r"\b(?!(?:st|nd|rd|th)\b)[^\W\d_]")
 _SYMBOL_ROWS = {
     0x20: " !∀#∃%&∋()∗+,−./0123456789:;<=>?≅ΑΒΧΔΕΦΓΗΙϑΚΛΜΝΟΠΘΡΣΤΥςΩΞΨΖ[∴]⊥_‾αβχδεφγηιϕκλµνοπθρστυϖωξψζ{|}∼",
     0xA0: "€ϒ′≤⁄∞ƒ♣♦♥♠↔←↑→↓°±″≥×∝∂•÷≠≡≈…",
@@ -44,4 +47,6 @@ class Font(NamedTuple):
         elif self.name.startswith(("Wingdings", "Webdings")) and text.strip():
             differences.add(PICTURES)
             text = re.sub(r"\S", UNKNOWN_SYMBOL, text)
+        if self.raised and _MEANS_MORE_RAISED.search(text):
+            differences.add(RAISED)
         return text.translate(_RAISED) if self.raised else text

@@ -2,6 +2,7 @@
 
 import io
 import zipfile
+from pathlib import Path
 
 from hypothesis import strategies as st
 
@@ -10,6 +11,8 @@ from inference.corpus import Layers, Origin
 from inference.graph.draft import Note
 from inference.graph.pins import PairPin, Pins
 
+# Invented inputs, in the form that Word, Excel, brat and doccano give them.
+FILES = Path(__file__).parent / "files"
 TEXT = "She fell after she fainted. She got up."
 FALL = Annotation(TEXT, [(0, 8), (9, 27), (28, 39)], [(1, 0), (0, 2)])
 CASE = Document("case-1", TEXT, {"ward": 3}, (Labelling("kim", FALL),))
@@ -23,6 +26,9 @@ texts = st.lists(st.sampled_from(_PIECES), min_size=1, max_size=25).map("".join)
 names = st.sampled_from(
     ["kim", "Kim", "a/b", "../up", ".hidden", "李", "a b", "a_b", "<i>", "=x", "CON", "007", "null", " x"]
 )
+_times = st.sampled_from(
+    ["2014", "2014-03", "2151-03-17", "2014-03-17T23:14", "-P3W", "P1.5Y", "PT6H", "-PT30M", "P0D"]
+)
 _json = st.recursive(
     st.none() | st.booleans() | st.integers(-(2**70), 2**70) | st.floats(-1e9, 1e9) | texts,
     lambda inner: st.lists(inner, max_size=2) | st.dictionaries(names, inner, max_size=2),
@@ -35,7 +41,9 @@ def annotations(draw, text):
     segmented = Annotation.from_cuts(text, draw(st.sets(st.integers(0, len(text)), max_size=6)))
     order = draw(st.permutations(range(len(segmented.segments))))
     pairs = [(first, second) for place, first in enumerate(order) for second in order[place + 1 :]]
-    return segmented.with_edges(draw(st.lists(st.sampled_from(pairs), max_size=8)) if pairs else ())
+    ordered = segmented.with_edges(draw(st.lists(st.sampled_from(pairs), max_size=8)) if pairs else ())
+    indices = st.sampled_from(order)
+    return ordered.with_times(draw(st.dictionaries(indices, _times, max_size=3)), draw(st.none() | indices))
 
 
 @st.composite

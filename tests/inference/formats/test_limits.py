@@ -31,7 +31,14 @@ def with_stated_size(archive, size):
 def test_input_past_each_limit_is_refused_under_a_cap_on_memory_and_time(tmp_path, zipped):
     small = zipped({"a.txt": "a" * 10**7})
     deep = '{"text": "a", "meta": {"k": ' + "[" * 70 + "]" * 70 + "}}"
+    segments = [{"start": 2 * index, "end": 2 * index + 1} for index in range(460)]
+    edges = [[first, second] for first in range(230) for second in range(230, 460)]
+    tangle = {"text": "a " * 460, "annotations": [{"segments": segments, "edges": edges}]}
     cases = {
+        "cells.xlsx": (zipped({"xl/worksheets/sheet1.xml": b"<c/>" * 19_000_000}), "5,000,000 XML elements"),
+        "runs.docx": (zipped({"word/document.xml": b"<w:r/>" * 4_000_000}), "1,000,000 XML elements"),
+        "events.tml": (b"<TimeML>" + b"<EVENT/>" * 1_000_001, "1,000,000 XML elements"),
+        "edges.json": (json.dumps(tangle).encode(), "52,900 edges that no others imply; the limit is 50,000"),
         "bomb.zip": (with_stated_size(small, 2**31), "passes the limit of 250 MB"),
         "bomb.xlsx": (with_stated_size(small, 150 << 20), "more than the limit of 100 MB"),
         "bomb.docx": (with_stated_size(small, 10**8), "more than the limit of 30 MB"),

@@ -186,3 +186,52 @@ def test_doccano_is_written_in_utf16_units():
     line = json.loads(written([Document("a", annotation.text, {}, (Labelling("kim", annotation),))], "doccano"))
     assert line["entities"][1] == {"id": 1, "label": "Segment", "start_offset": 7, "end_offset": 11}
     assert line["relations"] == [{"id": 0, "from_id": 1, "to_id": 0, "type": "Before"}]
+
+
+@pytest.mark.parametrize(
+    ("label", "chosen", "edges"),
+    [
+        ("FOLLOWED_BY", {}, ((0, 1),)),
+        ("PRECEDED_BY", {}, ((1, 0),)),
+        ("is-after", {}, ((1, 0),)),
+        ("Not_before", {}, ()),
+        ("Then", {"then": "before"}, ((0, 1),)),
+        ("Before", {"Before": "after"}, ((1, 0),)),
+        ("Before", {"Before": "ignore"}, ()),
+    ],
+)
+def test_a_relations_whole_label_says_what_it_means(read, label, chosen, edges):
+    report = read({"a.txt": TEXT, "a.ann": f"{ANN}R1\t{label} Arg1:T1 Arg2:T2\n"}, relations=chosen)
+    assert only_annotation(report.documents.values()).edges == edges
+    assert [label in warning.message for warning in report.warnings] == [True] * (label == "Not_before")
+
+
+TRIPLES = [[start, end, "Segment"] for start, end in FALL.segments]
+UNNAMED = [{"type": "labels", "value": {"start": start, "end": end}} for start, end in FALL.segments]
+TWICE = [
+    {"completed_by": 1, "updated_at": "2024-05-02", "result": UNNAMED},
+    {"completed_by": 1, "updated_at": "2024-05-01", "result": [{"type": "labels", "value": {"start": 0, "end": 39}}]},
+]
+BROKEN_LINE = TEXT.replace("she fainted", "she\nfainted")
+
+
+@pytest.mark.parametrize(
+    ("files", "warning"),
+    [
+        ({"a.jsonl": {"id": 1, "text": TEXT, "labels": TRIPLES}}, None),
+        ({"a.jsonl": {"id": 1, "data": TEXT, "label": TRIPLES}}, None),
+        ({"a.jsonl": {"id": 1, "text": TEXT, "label": TRIPLES + TRIPLES[:1]}}, "they count once"),
+        ({"a.json": [{"data": {"text": TEXT}, "completions": [{"result": UNNAMED}]}]}, None),
+        ({"a.json": [{"data": {"text": TEXT}, "annotations": TWICE}]}, "a later annotation by the same author"),
+        ({"a.txt": TEXT, "a.ann": ANN + "T4\tDrug 0 0\t\n"}, "not labelled Segment"),
+        ({"a.txt": BROKEN_LINE, "a.ann": ANN.replace("she fainted", "she\nfainted")}, "the lines are joined"),
+    ],
+)
+def test_older_and_untidy_exports_keep_their_segments(read, files, warning):
+    report = read(files)
+    assert (only_annotation(report.documents.values()).segments, report.faults) == (FALL.segments, [])
+    assert [warning in found.message for found in report.warnings] == [True] * bool(warning)
+
+
+def test_a_label_studio_task_with_only_the_address_of_its_text_is_a_fault(faults):
+    assert "only the address of its text" in faults({"a.json": [{"data": {"text": "/data/upload/4/a.txt"}}]})[0]

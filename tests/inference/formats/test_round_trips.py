@@ -4,6 +4,7 @@ import random
 import pytest
 from hypothesis import given, settings
 
+from inference.formats.plumbing.markup import xml_safe
 from inference.formats.writing import WRITE_FORMATS
 from tests.inference.formats.corpora import CASE, corpora, written
 
@@ -14,6 +15,14 @@ LOSSLESS = ["json", "jsonl", "brat", "label-studio", "doccano"]
 def test_export_then_import_gives_the_same_corpus(documents, corpus):
     for name in LOSSLESS:
         assert documents({"corpus" + WRITE_FORMATS[name].suffix: written(corpus, name)}) == corpus, name
+
+
+@settings(max_examples=25)
+@given(corpus=corpora())
+def test_our_timeml_gives_back_the_annotated_documents(read, corpus):
+    # A character that XML cannot hold becomes a space.
+    kept = [document for document in corpus if document.labellings and xml_safe(document.text) == document.text]
+    assert list(read({"corpus.zip": written(kept, "timeml")}).documents.values()) == kept
 
 
 @settings(max_examples=15)

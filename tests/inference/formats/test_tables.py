@@ -7,6 +7,7 @@ import openpyxl
 import pytest
 
 from inference import Document
+from tests.inference.formats.corpora import FILES
 
 EXPECTED = [Document("a", 'Fever, then; "rash"\nat 38 °C.', {"ward": "3"}), Document("b", "Cough.")]
 CELL = '"Fever, then; ""rash""\nat 38 °C."'
@@ -127,6 +128,8 @@ def test_a_chosen_column_is_found_under_any_title(documents):
         ("id,text,ward\na,Fever,3\na,Fever,4\n", "t.csv, line 3: the same document came earlier with other meta"),
         ("id,text\na,Fever\nb,Fever\n", "t.csv, line 3: an earlier document has the same text under another id"),
         ("text\nAccount ##### was billed.\n", "t.csv, line 2: each ##### is taken for a boundary"),
+        ('id,text\na,"Fever\nb,Rash\nc,Cough\nd,He is 70"\n', "t.csv, lines 2 to 5: they are one quoted cell"),
+        ("id,text\na,scans/1.pdf\n", "t.csv, line 2: the text is only a file's path"),
         ("text\nЖар\n".encode("cp1251"), "t.csv: it is not Unicode, so it is read as windows-1252"),
     ],
     ids=lambda value: value[-20:],
@@ -162,3 +165,50 @@ def test_a_hidden_sheet_is_left_out_with_a_warning(read):
 def test_a_damaged_office_file_is_a_fault(faults, zipped, name):
     for content in (b"Fever.", zipped({"a.txt": "Fever."})):
         assert faults({name: content})[0].startswith(f"{name}: it is damaged")
+
+
+@pytest.mark.parametrize(
+    ("cell", "text", "faults"),
+    [('"I fell" she said.', '"I fell" she said.', []), ('"I fell, she said.', None, ["t.csv, line 41"])],
+)
+def test_a_stray_quote_costs_at_most_its_own_row(read, cell, text, faults):
+    rows = [f"q{number},{cell if number == 40 else f'Note {number}.'}" for number in range(1, 101)]
+    report = read({"t.csv": "\n".join(["id,text", *rows])})
+    assert [fault.place for fault in report.faults] == faults
+    assert {document.id: document.text for document in report.documents.values()} == {
+        f"q{number}": text if number == 40 else f"Note {number}." for number in range(1, 101) if text or number != 40
+    }
+
+
+@pytest.mark.parametrize(
+    ("name", "options", "identifiers", "first", "warning"),
+    [
+        ("title", {}, ["00123", "00124", "00125"], "He fell.\nThen he slept.", None),
+        ("title3", {}, ["t-1", "t-2"], "One col first.", "above the header in row 2"),
+        ("title4", {"id_column": "MRN"}, ["M1", "M2"], "He tripped on a rug.", "above the header in row 2"),
+        ("hidden", {}, ["h1", "h3"], "Shown row.", "row 3: it is hidden"),
+        ("codebook", {}, [f"d{number}" for number in range(12)], "Patient 0 fell.", "“Codebook”: it has no column"),
+    ],
+)
+def test_a_workbook_is_read_as_excel_shows_it(read, name, options, identifiers, first, warning):
+    report = read({"t.xlsx": (FILES / f"{name}.xlsx").read_bytes()}, **options)
+    assert (list(report.documents), report.documents[identifiers[0]].text) == (identifiers, first)
+    assert warning in str(report.warnings[0]) if warning else report.warnings == []
+
+
+def test_the_sheet_header_row_and_columns_can_be_chosen(documents):
+    book = {"t.xlsx": workbook(Main=[["text"], ["Rash."]], Other=[["id", "text"], ["key", "story"], ["k", "Fever."]])}
+    assert documents(book, sheet="other", header_row=2, text_column="story", id_column="key") == [
+        Document("k", "Fever.")
+    ]
+    assert documents({"t.csv": "k,Fever.\n"}, header_row=0, text_column="column 2", id_column="column 1") == [
+        Document("k", "Fever.")
+    ]
+
+
+def test_a_cell_that_is_merged_over_rows_is_warned_of(read):
+    book = openpyxl.load_workbook(io.BytesIO(workbook(S=[["Falls"], ["patient", "text"], ["p1", "A."], ["", "B."]])))
+    book["S"].merge_cells("A1:B1")
+    book["S"].merge_cells("A3:A4")
+    [warning] = read({"t.xlsx": saved(book)}).warnings
+    assert str(warning).startswith("t.xlsx, sheet “S”, row 3: a cell is merged over several rows")

@@ -1,4 +1,5 @@
 import io
+import re
 
 import docx
 import pytest
@@ -6,6 +7,7 @@ from docx.oxml import parse_xml
 from docx.oxml.ns import nsdecls
 
 from inference import Document
+from tests.inference.formats.corpora import FILES, unzipped
 
 NAMESPACES = nsdecls("w", "m") + ' xmlns:mc="http://schemas.openxmlformats.org/markup-compatibility/2006"'
 
@@ -65,3 +67,36 @@ def test_tracked_changes_are_accepted_and_what_is_left_out_is_named(read):
     assert list(report.documents.values()) == [Document("a", "She had fever \ufffd")]
     for warning, subject in zip(report.warnings, ("headers", "tracked changes", "tick boxes"), strict=True):
         assert subject in warning.message
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "warnings"),
+    [
+        ("styles", "WBC 12 x 10⁹/L. Dose 5 µg. Area 4 cm²", ["its hidden text is left out"]),
+        ("strike", "She was given  vancomycin.\nConsent: refused", ["its struck-out text is left out"]),
+    ],
+)
+def test_styles_strikes_and_form_fields_are_read_as_they_are_shown(read, name, text, warnings):
+    report = read({f"{name}.docx": (FILES / f"{name}.docx").read_bytes()})
+    assert (report.documents[name].text, [warning.message for warning in report.warnings]) == (text, warnings)
+
+
+def test_lists_keep_their_numbers_also_in_strict_open_xml(documents, zipped):
+    usual = (FILES / "summary.docx").read_bytes()
+    strict = {
+        name: re.sub(
+            rb"http://schemas.openxmlformats.org/(wordprocessingml|officeDocument|drawingml)/2006/",
+            rb"http://purl.oclc.org/ooxml/\1/",
+            data,
+        )
+        for name, data in unzipped(usual).items()
+    }
+    [document] = documents({"a.docx": usual})
+    assert "\n2. Started on ceftriaxone.\n3. After step 2 the rash appeared.\n• Aspirin\n" in document.text
+    assert documents({"a.docx": zipped(strict)}) == [document]
+
+
+@pytest.mark.parametrize(("raised", "warned"), [("nd", False), ("-9", False), ("n", True)])
+def test_raised_letters_are_warned_of_unless_they_end_an_ordinal(read, raised, warned):
+    report = read({"a.docx": word(paragraph(run("2"), run(raised, '<w:vertAlign w:val="superscript"/>')))})
+    assert ["raised letters" in warning.message for warning in report.warnings] == [True] * warned
