@@ -97,6 +97,7 @@ def _task(request: HttpRequest, annotation: Annotation) -> dict[str, Any]:
         "adjudication": is_gold,
         "user": request.user.pk,
         "may_edit": access.can_edit(user, annotation),
+        "may_submit": policy.allows(user, Action.SUBMIT, annotation),
         "may_skip": policy.allows(user, Action.SKIP, annotation),
         "may_reopen": policy.allows(user, Action.REOPEN, annotation),
         "reopening_warning": policy.reopening_warning(annotation),

@@ -1,95 +1,107 @@
-"""Whatever people do, in whatever order, the study can be finished or the manager is told what holds it up."""
+"""What holds of a study, whatever people do and in whatever order. STUDIES=200 in the environment tries more.
 
-import random
-from contextlib import suppress
+That every offered button works is asserted by `RandomStudy`, as it presses them.
+"""
+
+import os
 
 import pytest
-from django.core.exceptions import PermissionDenied
+from django.urls import reverse
 
 from annotator.corpus import progress
-from annotator.editor import editing
-from annotator.models import Annotation, Kind, Protocol, Role
-from annotator.projects import members, projects
-from annotator.workflow import adjudication, assignment, held_up, lifecycle
-from inference.errors import InputError
-from tests.cast import TEXT
+from annotator.models import Annotation, Kind, Role
+from annotator.models.documents import COUNTERS
+from annotator.projects import documents
+from annotator.workflow import adjudication, assignment, lifecycle
+from tests.annotator.workflow.random_study import RandomStudy
 
-COUNTERS = ("taken", "submitted", "settled", "has_gold")
-
-
-def finish(annotation, chance):
-    if annotation and annotation.status == Annotation.Status.DRAFT:
-        cut = {"type": "split", "offset": chance.choice([9, 28, 28])}
-        with suppress(InputError):  # The cut is there already, or the segments are settled.
-            key, version = f"edit-{annotation.version}", annotation.version
-            editing.apply_edit(
-                annotation=annotation, user=annotation.annotator, key=key, version=version, operation=cut
-            )
-        lifecycle.submit(annotation=annotation, version=annotation.version)
-    return annotation
+STEPS = 60
+# The buttons that hand work out or in. Cuts that are all alike are settled by these, and by nothing else.
+WORK = {"submit", "Next document", "Annotate", "Continue", "Assign"}
 
 
-def act(cast, chance):
-    cast.project.refresh_from_db()
-    project, user = cast.project, chance.choice([cast.ann, cast.bob])
-    document = chance.choice(project.documents.order_by("pk"))
-    annotation = chance.choice([*document.annotations.order_by("pk")] or [None])
-    membership = project.memberships.filter(user=user).first()
-    settings = {"annotators_per_document": chance.choice([1, 2]), "protocol": chance.choice(Protocol.values)}
-    actions = [
-        lambda: membership and lifecycle.next_document(project=project, user=user),
-        lambda: membership and finish(lifecycle.start(document=document, user=user), chance),
-        lambda: membership and finish(lifecycle.next_document(project=project, user=user), chance),
-        lambda: lifecycle.assign(document=document, name=chance.choice(["ann", "bob", "manager"])),
-        lambda: annotation and lifecycle.skip(annotation=annotation, user=cast.manager, reason="No"),
-        lambda: annotation and lifecycle.reopen(annotation=annotation, user=chance.choice([user, cast.manager])),
-        lambda: adjudication.start(document=document, user=cast.adjudicator),
-        lambda: finish(adjudication.start_next(project=project, user=cast.adjudicator), chance),
-        lambda: projects.update_project(project_id=project.pk, **settings),
-        lambda: members.remove(membership=membership) if membership and chance.random() < 0.4 else None,
-        lambda: members.add(project=project, name=user.username, role=Role.ANNOTATOR),
-    ]
-    with suppress(InputError, PermissionDenied):
-        chance.choice(actions)()
+def rows(project):
+    return {row["id"]: row for row in Annotation.objects.filter(project=project).values()}
 
 
-def press_next_until_nothing_is_left(cast, chance):
-    cast.project.refresh_from_db()
-    for user in (cast.ann, cast.bob):
-        cast.project.memberships.get_or_create(user=user)
+def assert_somebody_chose(gold, study):
+    document = gold.document
+    work = document.annotations.finished().filter(kind=Kind.WORK, layers__in=[gold.layers, "both"])
+    graphs = [row.graph for row in work if gold.layers != "order" or row.graph.cuts == gold.graph.cuts]
+    if study.last.get("annotation") != gold.pk:
+        study.project.refresh_from_db()
+        assert (gold.layers, study.last["name"] in WORK) == ("segments", True)
+        assert len(graphs) >= progress.with_progress(study.project).get(pk=document.pk).wanted
+        assert {graph.cuts for graph in graphs} == {gold.graph.cuts}
+        return
+    assert (study.last["name"], study.last["user"]) == ("submit", gold.annotator)
+    review, cuts = study.last["review"], [set(graph.cuts) for graph in graphs]
+    if len(graphs) < 2:
+        assert "nothing was compared" in review["notice"]
+    if graphs:
+        # These adjudicators only answer questions, so nothing in the gold can be their own idea.
+        assert set.intersection(*cuts) <= set(gold.graph.cuts) <= set.union(*cuts)
+        if gold.layers != "segments" and len(set(graphs)) == 1:
+            assert gold.graph == graphs[0]
 
-    def has_finished_something():
-        project, manager = cast.project, cast.manager
-        annotators = [cast.ann, cast.bob] + [manager] * assignment.unfinished(project=project, user=manager).exists()
-        done = [finish(lifecycle.next_document(project=project, user=user), chance) for user in annotators]
-        done += [
-            finish(adjudication.start_next(project=project, user=user), chance) for user in (cast.adjudicator, manager)
-        ]
-        return any(done)
 
-    while has_finished_something():
+def take_step(study, step):
+    before = rows(study.project)
+    result = step()
+    after = rows(study.project)
+    if study.last["name"] in ("Save", "look"):
+        finished = {pk: row for pk, row in before.items() if row["status"] == "submitted"}
+        assert {pk: row for pk, row in after.items() if row["status"] == "submitted"} == finished
+    for pk, row in after.items():
+        if before.get(pk, {}).get("status") == "submitted":
+            assert row == before[pk] or study.last["name"].lower() == "reopen"
+        elif (row["kind"], row["status"]) == ("gold", "submitted"):
+            assert_somebody_chose(Annotation.objects.get(pk=pk), study)
+    return result
+
+
+def work_until_nothing_is_left(study):
+    """Annotators press Next document, and adjudicators Adjudicate next. Nobody does what only a manager can."""
+    project, roles = study.project, {member.user: member.role for member in study.project.memberships.order_by("pk")}
+
+    def finish(user, annotation):
+        return annotation and take_step(study, lambda: study.act_in_editor(user, annotation.pk, "submit"))
+
+    def has_finished_something(user):
+        is_annotator = roles[user] == Role.ANNOTATOR or Role.ANNOTATOR not in roles.values()
+        if is_annotator or assignment.unfinished(project=project, user=user):
+            if finish(user, lifecycle.next_document(project=project, user=user)):
+                return True
+        return roles[user] != Role.ANNOTATOR and finish(user, adjudication.start_next(project=project, user=user))
+
+    while any(map(has_finished_something, roles)):
         pass
 
 
-@pytest.mark.parametrize("seed", range(8))
-def test_every_document_ends_ordered_or_is_shown_as_held_up(cast, seed):
-    chance = random.Random(seed)
-    cast.project.documents.create(external_id="case-2", text=TEXT, double_draw=0)
-    cast.project.documents.filter(external_id="case-1").update(double_draw=99)
-    projects.update_project(project_id=cast.project.pk, proposals="off", protocol=Protocol.values[seed % 2])
-
-    for _ in range(40):
-        act(cast, chance)
-    press_next_until_nothing_is_left(cast, chance)
-
-    kept = list(cast.project.documents.order_by("pk").values_list(*COUNTERS))
-    progress.recount(cast.project.documents.all())
-    assert list(cast.project.documents.order_by("pk").values_list(*COUNTERS)) == kept
-    for document in progress.with_progress(cast.project).exclude(pk__in=held_up.documents(cast.project).values("pk")):
+def assert_each_document_is_ordered_or_held_up(study):
+    project = study.project
+    held_up = set(documents.find(project=project, user=study.manager, show="held-up"))
+    overview = study.clients[study.manager].get(reverse("project", args=[project.pk])).text
+    assert ("held up" in overview) == bool(held_up)
+    for document in progress.with_progress(project):
         finished = document.annotations.finished()
-        story = list(document.annotations.values_list("annotator__username", "kind", "layers", "status"))
-        assert document.state in ("annotated", "gold"), story
-        assert finished.exclude(layers="segments").exists(), story
+        is_done = document.state in ("annotated", "gold") and finished.exclude(layers="segments").exists()
+        assert is_done != (document in held_up), list(document.annotations.values_list("annotator", "layers", "status"))
         if settled := finished.filter(kind=Kind.GOLD, layers="segments").first():
-            segments = settled.draft.annotation.segments
-            assert all(one.draft.annotation.segments == segments for one in finished.filter(layers="order")), story
+            assert all(one.graph.cuts == settled.graph.cuts for one in finished.filter(layers="order"))
+
+
+@pytest.mark.parametrize("seed", range(int(os.environ.get("STUDIES", "4"))))
+def test_a_random_study_keeps_every_rule(cast, signed_in, seed):
+    study = RandomStudy(cast, signed_in, seed)
+    try:
+        for _ in range(STEPS):
+            take_step(study, study.step)
+        work_until_nothing_is_left(study)
+
+        counted = list(cast.project.documents.order_by("pk").values_list(*COUNTERS))
+        progress.recount(cast.project.documents.all())
+        assert list(cast.project.documents.order_by("pk").values_list(*COUNTERS)) == counted
+        assert_each_document_is_ordered_or_held_up(study)
+    finally:
+        print(*study.story, sep="\n")  # noqa: T201 (pytest shows it if the test fails)
