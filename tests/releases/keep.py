@@ -1,12 +1,14 @@
-"""Keep this release's stored formats for later releases to be held to: `python -m tests.releases.keep`.
+"""Keep what later releases are held to: `python -m tests.releases.keep`.
 
-Run it once for each release, and never again for one that has shipped.
+It writes the stored formats into VERSION/, a job of each kind into queued/, and what programs call into interfaces/.
+Run it once for each release. It refuses a version that is kept already.
 """
 
 import gzip
 import json
 import os
 import sqlite3
+import sys
 import tempfile
 from contextlib import closing
 from pathlib import Path
@@ -16,7 +18,9 @@ from django.core.management import call_command
 from django.db import connection
 
 from annotator import __version__, paths
+from tests.releases import interface
 
+HERE = Path(__file__).parent
 PROJECT, PASSWORD = "Kept", "a made-up password"
 TEXT = "Zoë fell 🚑 after she fainted. The next day she went home."
 # The last edit is undone, so that the log has something to undo and something to redo.
@@ -76,12 +80,52 @@ def fill_site(scratch):
     return model, facts
 
 
-def keep(folder, scratch):
+def queue_every_job():
+    from annotator import jobs
+    from annotator.agreement import reports
+    from annotator.corpus import metadata, statistics
+    from annotator.learning import proposals, training
+    from annotator.models import Job, Project, User
+    from annotator.transfer import exporting, uploads
+
+    project, manager = Project.objects.get(), User.objects.get(username="manager")
+    by = {"project": project, "user": manager}
+    statistics.start(**by)
+    exporting.start(**by, choice=exporting.Choice())
+    previewed, imported = (uploads.receive(project=project, files=[], text=text) for text in ("Read.", "Imported."))
+    previewed.large = imported.large = True
+    uploads.preview(upload=previewed, user=manager)
+    uploads.confirm(upload=imported, user=manager, skip_invalid=False)
+    for function, arguments in {
+        reports.count_ahead: {},
+        metadata.refresh_job: {},
+        proposals.propose_batch: Job.objects.filter(function="propose").first().arguments,
+        training.score_upload: {"model_id": project.active_model_id},
+    }.items():
+        jobs.start(**by, title=function.__name__, function=function, arguments=arguments)
+    training.start(**by)
+
+
+def rows_added_by(action, database):
+    """As SQL, which brings the kept database to the state after `action`."""
+
+    def rows():
+        with closing(sqlite3.connect(database)) as stored:
+            return [line for line in stored.iterdump() if line.startswith("INSERT") and "sqlite_sequence" not in line]
+
+    before = set(rows())
+    action()
+    return "".join(f"{row.replace('INSERT', 'REPLACE', 1)}\n" for row in rows() if row not in before)
+
+
+def keep(into, scratch):
     from annotator.ops import backups, database
 
     database.prepare()
     model, facts = fill_site(scratch)
-    folder.mkdir(exist_ok=True)
+    folder = into / __version__
+    for each in (folder, into / "queued", into / "interfaces"):
+        each.mkdir(parents=True, exist_ok=True)
     model.save(folder / "model.tdag-model")
     call_command("export_corpus", PROJECT, "-o", folder / "corpus.json")
     call_command("backup", folder / "backup.zip")
@@ -93,11 +137,16 @@ def keep(folder, scratch):
             name: stored.execute(count(name)).fetchone()[0] for name in tables if name not in backups.LEFT_OUT
         }
     (folder / "tdag.sqlite3.gz").write_bytes(gzip.compress((scratch / "tdag.sqlite3").read_bytes(), mtime=0))
+    (into / "queued" / f"{__version__}.sql").write_text(rows_added_by(queue_every_job, scratch / "tdag.sqlite3"))
+    (into / "interfaces" / f"{__version__}.txt").write_text("\n".join(sorted(interface.describe())) + "\n")
     (folder / "facts.json").write_text(json.dumps(facts, indent=2) + "\n")
 
 
 if __name__ == "__main__":
+    target = Path(sys.argv[1]) if sys.argv[1:] else HERE
+    if (target / __version__ / "facts.json").exists():
+        sys.exit(f"{__version__} is kept already. Raise the version in annotator/__init__.py, or name another folder.")
     with tempfile.TemporaryDirectory() as home:
         os.environ.update(TDAG_HOME=home, TDAG_URL="", DATABASE_URL="", DJANGO_SETTINGS_MODULE="annotator.settings")
         django.setup()
-        keep(Path(__file__).parent / __version__, Path(home))
+        keep(target, Path(home))

@@ -2,7 +2,8 @@
 
 import gzip
 import json
-from pathlib import Path
+import sqlite3
+from contextlib import closing
 
 import pytest
 from django.core.management import call_command
@@ -14,9 +15,10 @@ from annotator import __version__
 from annotator.learning import model_files
 from annotator.models import Project, User
 from benchmarks.site.server import Site
-from tests.releases.keep import PASSWORD, PROJECT, TEXT
+from tests.releases import interface
+from tests.releases.keep import HERE, PASSWORD, PROJECT, TEXT
 
-RELEASES = sorted(path.parent for path in Path(__file__).parent.glob("*/facts.json"))
+RELEASES = sorted(path.parent for path in HERE.glob("*/facts.json"))
 
 
 @pytest.fixture(params=RELEASES, ids=lambda folder: folder.name)
@@ -27,6 +29,14 @@ def release(request):
 @pytest.fixture
 def facts(release):
     return json.loads((release / "facts.json").read_text())
+
+
+@pytest.fixture
+def site(release, tmp_path):
+    site = Site(tmp_path / "site")
+    site.home.mkdir()
+    (site.home / "tdag.sqlite3").write_bytes(gzip.decompress((release / "tdag.sqlite3.gz").read_bytes()))
+    return site
 
 
 def as_far_as(kept, present):
@@ -47,13 +57,34 @@ def test_this_release_is_kept():
     assert __version__ in [folder.name for folder in RELEASES]
 
 
-def test_the_database_opens_whole(release, facts, tmp_path):
-    site = Site(tmp_path / "site")
-    site.home.mkdir()
-    (site.home / "tdag.sqlite3").write_bytes(gzip.decompress((release / "tdag.sqlite3.gz").read_bytes()))
+def test_the_database_opens_whole(release, facts, site, tmp_path):
     site.run("export_corpus", PROJECT, "-o", tmp_path / "out.json")
     assert_is_kept_corpus(release, tmp_path / "out.json")
     assert {table: site.query(f"SELECT count(*) FROM {table}")[0][0] for table in facts["rows"]} == facts["rows"]
+
+
+def test_jobs_that_were_queued_before_the_upgrade_run_after_it(release, site):
+    with closing(sqlite3.connect(site.home / "tdag.sqlite3")) as stored:
+        stored.executescript((HERE / "queued" / f"{release.name}.sql").read_text())
+        stored.executescript("UPDATE annotator_parcel SET created = datetime('now')")  # Uploads last a day.
+    assert len(site.query("SELECT DISTINCT function FROM annotator_job WHERE status = 'queued'")) >= 8
+
+    site.run("migrate")
+    site.run("db_worker", "--batch", "--no-startup-delay")
+
+    assert site.query("SELECT title, status, message FROM annotator_job WHERE status != 'done'") == []
+    assert site.query("SELECT count(*) FROM annotator_document WHERE text = 'Imported.'") == [(1,)]
+
+
+def test_every_route_field_command_and_library_name_is_still_there(release):
+    kept = set((HERE / "interfaces" / f"{release.name}.txt").read_text().splitlines())
+    assert interface.breaks(kept, interface.describe()) == []
+
+
+def test_a_loss_or_a_new_demand_is_a_break_and_an_addition_is_none():
+    kept = {"f", "f a", "f a is required", "f b"}
+    assert interface.breaks(kept, {"f", "f a", "f b", "f c", "g", "g x", "g x is required"}) == []
+    assert interface.breaks(kept, {"f", "f a", "f c", "f c is required"}) == ["f b", "f c is required"]
 
 
 @pytest.mark.django_db(transaction=True)
