@@ -45,5 +45,11 @@ def side_by_side(*, document: Document, a: str = "", b: str = "", measure: str =
     first, second = (work[name] for name in names)
     theirs = document.to_value(row.to_labelling() for row in rows if row.annotator.username in names)
     (pair,) = report([count(theirs)]).pairs
-    differences = contrast(first.graph, second.graph)
+    differences = contrast(first.graph, second.graph, _adjudication_cuts(document, rows))
     return SideBySide(pair.annotators, (first, second), pair.by_document[0], differences, everyone)
+
+
+def _adjudication_cuts(document: Document, work: list[Annotation]) -> set[int]:
+    """The cuts that the adjudication has or, before it has begun, those that it will begin with."""
+    gold = document.annotations.filter(kind=Kind.GOLD).order_by("pk").last()
+    return set.intersection(*(set(row.graph.cuts) for row in ([gold] if gold else work)))

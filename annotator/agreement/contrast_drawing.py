@@ -18,15 +18,14 @@ def drawing(side: Side, contrast: Contrast) -> dict[str, Any]:
     left, top = min(xs) - NODE_WIDTH // 2 - MARGIN, min(ys) - NODE_HEIGHT // 2 - MARGIN
     width = max(xs) - left + NODE_WIDTH // 2 + MARGIN
     squeeze = min(max(PANE_WIDTH / width, 0.5), 1)
-    numbers = {piece.start: piece.number for piece in contrast.pieces}
     shared = set.intersection(*(set(each.annotation.segments) for each in contrast.sides))
     blamed, own_edges = {one.start for one in contrast.misplaced}, set(side.own_edges)
     nodes = [
         {
             "x": round((x - left - NODE_WIDTH // 2) * squeeze),
             "y": y - top - NODE_HEIGHT // 2,
-            "piece": numbers[segment.start],
-            "number": side.numbers[index],
+            "piece": segment.start,
+            "label": side.labels[index],
             "words": annotation.segment_text(index)[:200],
             "recut": segment not in shared,
             "misplaced": segment.start in blamed,

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from annotator.agreement.comparison import SideBySide
+from inference.agreement.contrast import Piece
 from inference.agreement.times import Match, central_start, have_same_central, time_pairs
 from inference.graph.annotation import Annotation
 from inference.graph.chronology import central_date
@@ -13,7 +14,7 @@ from inference.graph.time_wording import describe_both_ways
 class DifferingTime(NamedTuple):
     """`times` are in words, as each annotator has them."""
 
-    number: int
+    label: str
     start: int
     words: str
     times: list[str]
@@ -23,8 +24,8 @@ class DifferingTime(NamedTuple):
 @dataclass(frozen=True)
 class DifferingTimes:
     segments: list[DifferingTime] = field(default_factory=list)
-    # The number of each annotator's central event, if the two differ.
-    centrals: list[int | None] = field(default_factory=list)
+    # Where each annotator has the central event, if the two differ.
+    centrals: list[Piece | None] = field(default_factory=list)
 
     def __len__(self) -> int:
         return len(self.segments) + bool(self.centrals)
@@ -37,7 +38,7 @@ def between(found: SideBySide) -> DifferingTimes:
     pieces = {piece.start: piece for piece in found.contrast.pieces}
     segments = [
         DifferingTime(
-            pieces[start].number,
+            pieces[start].label,
             start,
             graphs[0].text[start : pieces[start].end],
             [_in_words(graph, start) for graph in graphs],
@@ -47,7 +48,7 @@ def between(found: SideBySide) -> DifferingTimes:
         if match != Match.SAME
     ]
     starts = [] if have_same_central(*graphs) else map(central_start, graphs)
-    return DifferingTimes(segments, [None if start is None else pieces[start].number for start in starts])
+    return DifferingTimes(segments, [None if start is None else pieces[start] for start in starts])
 
 
 def _in_words(graph: Annotation, start: int) -> str:

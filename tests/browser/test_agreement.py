@@ -24,8 +24,8 @@ def test_a_kappa_leads_to_the_differences_and_one_key_settles_each(cast, visit, 
 
     page.locator(".matrix a.kappa").first.click()
     expect(page.get_by_role("heading", name="1 cut and 1 placement differ")).to_be_visible()
-    expect(page.locator(".cut.only")).to_have_text("2 · only <b>bob</b> & co")
-    expect(page.locator("svg .node.misplaced")).to_have_text(["3 after she fainted."] * 2)
+    expect(page.locator(".cut.only")).to_have_text("1b · only <b>bob</b> & co")
+    expect(page.locator("svg .node.misplaced")).to_have_text(["2 after she fainted."] * 2)
     expect(page.locator(".edge.own")).to_have_count(2)
     page.locator("svg .node.misplaced").first.click()
     expect(page.locator(".piece:target")).to_contain_text("after she fainted.")
@@ -36,10 +36,10 @@ def test_a_kappa_leads_to_the_differences_and_one_key_settles_each(cast, visit, 
     card = page.locator("#review-card")
     expect(card).to_contain_text("Does a new segment start here?")
     page.keyboard.press("1")
-    expect(card).to_contain_text("Where does segment")
+    expect(card).to_contain_text("Where does 3 belong?")
     expect(card).to_contain_text("As ann and manager")
     page.keyboard.press("2")
-    expect(page.get_by_text("Where does segment")).to_be_hidden()
+    expect(page.get_by_text("Where does 3 belong?")).to_be_hidden()
     expect(page.locator("#save-status")).to_have_attribute("data-state", "saved")
     with page.expect_navigation():
         page.locator("#submit").click()
@@ -50,3 +50,16 @@ def test_the_empty_report_says_what_to_do(cast, visit):
     annotate(cast.document, cast.ann, edges=FLASHBACK)
     page = visit(cast.manager, reverse("agreement", args=[cast.project.pk]))
     expect(page.locator(".empty")).to_contain_text("assign a second person")
+
+
+def test_long_names_hide_no_pair_of_the_matrix(cast, visit):
+    for user in (cast.ann, cast.bob, cast.manager):
+        user.username += ".featherstonehaugh@st-elsewhere.example"
+        user.save()
+        annotate(cast.document, user, edges=CHAIN)
+    page = visit(cast.adjudicator, reverse("agreement", args=[cast.project.pk]))
+
+    for width in (1280, 390):
+        page.set_viewport_size({"width": width, "height": 720})
+        overflows = "cards => cards.map(card => card.scrollWidth - card.clientWidth)"
+        assert page.locator(".matrix, .matrix table").evaluate_all(overflows) == [0] * 6

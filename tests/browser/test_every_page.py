@@ -15,6 +15,10 @@ SERIOUS_FINDINGS = """async options => {
         .flatMap(violation => violation.nodes.map(node => `${violation.id}: ${node.html}`));
 }"""
 
+OFF_SCREEN = """() => [...document.querySelectorAll("main.page :is(button, .button)")]
+    .filter(button => button.getBoundingClientRect().right > innerWidth)
+    .map(button => `off a phone's screen: ${button.textContent}`)"""
+
 
 def findings_on(page, address):
     page.emulate_media(color_scheme="light")
@@ -24,6 +28,9 @@ def findings_on(page, address):
     found = ["markup became an element"] * page.locator("[data-markup]").count()
     page.evaluate(Axe().axe_script)
     found += page.evaluate(SERIOUS_FINDINGS, {})
+    page.set_viewport_size({"width": 390, "height": 720})
+    found += page.evaluate(OFF_SCREEN)
+    page.set_viewport_size({"width": 1280, "height": 720})
     page.emulate_media(color_scheme="dark")
     return [f"{address} {finding}" for finding in found + page.evaluate(SERIOUS_FINDINGS, COLOUR_RULES)]
 

@@ -30,25 +30,23 @@ def compare(request: HttpRequest, document_id: int) -> HttpResponse:
         return redirect("document", document_id)
     contrast, text = found.contrast, document.text
     misplaced = contrast.misplaced if found.has_order else []
-    blamed = {one.number for one in misplaced}
+    blamed = {one.start for one in misplaced}
     context: dict[str, Any] = {
         "project": document.project,
         "document": document,
         "found": found,
         "pair": found,
         "kappas": [{"measure": measure, "figure": found.agreement.of(measure)} for measure in Measure],
-        "pieces": [(piece, text[piece.start : piece.end], piece.number in blamed) for piece in contrast.pieces],
+        "pieces": [(piece, text[piece.start : piece.end], piece.start in blamed) for piece in contrast.pieces],
         "differing_cuts": sum(not all(piece.cut_by) for piece in contrast.pieces),
-        "misplaced": [(one, text[one.start : contrast.pieces[one.number - 1].end]) for one in misplaced],
+        "misplaced": [(one, text[one.start : contrast.piece_at(one.start).end]) for one in misplaced],
         "differing_times": differing_times.between(found),
         "graphs": [
             (row, drawing(side, contrast) if found.has_order else None)
             for row, side in zip(found.work, contrast.sides, strict=True)
         ],
         "notes": [
-            (row.annotator, max(sum(piece.start <= note.offset for piece in contrast.pieces), 1), note.text)
-            for row in found.work
-            for note in row.draft.notes
+            (row.annotator, contrast.piece_at(note.offset), note.text) for row in found.work for note in row.draft.notes
         ],
         "gold": policy.adjudication_of(document),
     }

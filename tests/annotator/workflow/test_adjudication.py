@@ -144,3 +144,17 @@ def test_one_annotation_is_nothing_to_compare(cast, signed_in):
     annotate(cast.document, cast.ann)
     page = signed_in(cast.manager).get(reverse("compare", args=[cast.document.pk]), follow=True)
     assert "nothing to compare" in page.text
+
+
+def test_a_comparison_numbers_segments_as_the_adjudication_does(disputed, signed_in):
+    client = signed_in(disputed.adjudicator)
+
+    def labels():
+        pieces = client.get(reverse("compare", args=[disputed.document.pk])).context["pieces"]
+        return {piece.start: piece.label for piece, _, _ in pieces}
+
+    assert labels() == {0: "1", 4: "1b", 9: "2", 28: "3"}
+    gold = adjudication.start(document=disputed.document, user=disputed.adjudicator)
+    assert (gold.graph.cuts, labels()[9]) == ((9, 28), "2")
+    answer_all(client, gold.pk, "bob")
+    assert labels() == {0: "1", 4: "2", 9: "3", 28: "4"}
