@@ -126,7 +126,7 @@ def test_deleting_a_document_says_what_goes_with_it(cast, staff):
 
 
 def test_projects_follow_the_sites_rules(cast, staff, edited):
-    form = Project.objects.values(*projects.SETTINGS).get()
+    form = Project.objects.values(*projects.SETTINGS).get() | {"shown_metadata": "[]"}
     staff.post(url(Project, "add"), form | {"name": "New"})
     assert Project.objects.get(name="New").guidelines == cast.project.guidelines
     assert staff.post(url(Project, "change", cast.project), form | {"protocol": "segments-first"}).status_code == 409

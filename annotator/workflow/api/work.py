@@ -20,6 +20,9 @@ from inference.limits import MAX_NOTE_CHARACTERS
 class AnnotationSerializer(serializers.ModelSerializer[Annotation]):
     annotator = serializers.CharField(read_only=True)
     url = serializers.SerializerMethodField(help_text="The editor's page.")
+    skip_cause = serializers.ChoiceField(
+        ["", *Annotation.SkipCause.values], read_only=True, help_text="Empty unless the status is `skipped`."
+    )
 
     class Meta:
         model = Annotation

@@ -93,6 +93,15 @@ def test_a_cancelled_job_never_runs(start, manager):
     manager.post(reverse("job-cancel", args=[job.pk]))
     runner.run(job.pk)
     assert Job.objects.values_list("status", "done").get() == ("failed", 0)
+    for page in (job.get_absolute_url(), reverse("jobs", args=[job.project_id])):
+        text = manager.get(page).text
+        assert (">Cancelled<" in text, "Failed" in text) == (True, False)
+
+
+def test_the_list_shows_a_jobs_whole_verdict(start, manager):
+    job, verdict = start(count, arguments={"to": 3}), "Scored. " * 40 + "It is now in use."
+    Job.objects.update(status=Job.Status.DONE, message=verdict)
+    assert verdict in manager.get(reverse("jobs", args=[job.project_id])).text
 
 
 @pytest.mark.parametrize(

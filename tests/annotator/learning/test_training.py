@@ -1,5 +1,6 @@
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
+from django.urls import reverse
 from django.utils import timezone
 
 from annotator import jobs
@@ -12,6 +13,7 @@ from inference.learning.examples import text_fingerprint
 from inference.learning.model import load_model
 from tests.cast import annotate
 from tests.diaries import add_diaries, diary, diary_model, finish_diaries
+from tests.forms import form_on
 
 
 @pytest.fixture
@@ -195,3 +197,27 @@ def test_training_starts_by_itself_after_every_few_finished_documents(cast, ever
         lifecycle.submit(annotation=document.annotations.get(), version=0)
         counts.append(Job.objects.update(status=Job.Status.DONE, finished=timezone.now()))
     assert counts == expected
+
+
+def test_a_rollback_stands_until_a_manager_lets_new_versions_take_over(cast, upload, train, signed_in):
+    manager, models = signed_in(cast.manager), reverse("models", args=[cast.project.pk])
+    finish_diaries(cast.project, cast.ann, range(10))
+    upload(load_model())
+    manager.post(reverse("model-use-default", args=[cast.project.pk]))
+
+    assert "a manager went back to the default model" in train().message
+    assert cast.project.active_model is None
+
+    form_on(manager, models, "Let new versions take over").send(manager)
+    assert train().result["took_over"]
+
+
+def test_texts_that_the_default_model_knows_are_named_as_the_reason_for_no_score(cast, train, monkeypatch):
+    finish_diaries(cast.project, cast.ann, range(4))
+    known = [text_fingerprint(text) for text in cast.project.documents.values_list("text", flat=True)]
+    monkeypatch.setitem(model_files.load(None).card, "texts", known)
+
+    verdict = train().message
+
+    assert "4 of the finished texts cannot test it" in verdict
+    assert "Finish more documents" not in verdict

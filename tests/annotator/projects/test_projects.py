@@ -37,6 +37,15 @@ def test_the_list_is_searched_and_filtered_alike_on_the_page_and_in_the_api(cast
     assert listed(ann, cast, annotator="bob") == []
 
 
+@pytest.mark.parametrize(
+    ("written", "sought"),
+    [("Échographie", "échographie"), ("пациент", "ПАЦИЕНТ"), ("E\u0301cho (a+b)", "écho"), ("ΠΌΝΟΣ", "πόνος")],
+)
+def test_search_ignores_case_in_any_script(cast, signed_in, written, sought):
+    add(cast, "case-2", f"{written} le matin.")
+    assert listed(signed_in(cast.manager), cast, search=sought) == ["case-2"]
+
+
 def test_an_annotator_is_not_told_how_far_others_have_come(cast, signed_in):
     client, url = signed_in(cast.ann), reverse("api:documents", args=[cast.project.pk])
 

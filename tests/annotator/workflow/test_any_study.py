@@ -69,9 +69,9 @@ def work_until_nothing_is_left(study):
 
     def has_finished_something(user):
         is_annotator = roles[user] == Role.ANNOTATOR or Role.ANNOTATOR not in roles.values()
-        if is_annotator or assignment.unfinished(project=project, user=user):
-            if finish(user, lifecycle.next_document(project=project, user=user)):
-                return True
+        annotates = is_annotator or assignment.unfinished(project=project, user=user)
+        if annotates and finish(user, lifecycle.next_document(project=project, user=user)):
+            return True
         return roles[user] != Role.ANNOTATOR and finish(user, adjudication.start_next(project=project, user=user))
 
     while any(map(has_finished_something, roles)):
@@ -104,4 +104,4 @@ def test_a_random_study_keeps_every_rule(cast, signed_in, seed):
         assert list(cast.project.documents.order_by("pk").values_list(*COUNTERS)) == counted
         assert_each_document_is_ordered_or_held_up(study)
     finally:
-        print(*study.story, sep="\n")  # noqa: T201 (pytest shows it if the test fails)
+        print(*study.story, sep="\n")
