@@ -1,1 +1,1 @@
-"""Counters, clause candidates and queries over a project's documents."""
+"""Counters, clause candidates and queries over a project's documents, and its guidelines."""

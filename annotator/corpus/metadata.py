@@ -15,6 +15,7 @@ from annotator import jobs
 from annotator.models import Document, Job, Project, Proposal, ProposedOrder, User
 from annotator.models.documents import MAX_PATIENT_CHARACTERS
 from inference.errors import InputError
+from inference.graph.time_wording import with_weekday
 from inference.graph.typed_dates import read_date
 
 # The settings that decide a document's date and patient, and the times in its proposal.
@@ -68,8 +69,11 @@ def having(documents: QuerySet[Document], column: str, value: str) -> QuerySet[D
 
 
 def shown(document: Document) -> list[tuple[str, str]]:
-    """The metadata that the manager wants annotators to see in the editor."""
-    cells = ((column, as_text(document.meta.get(column))) for column in document.project.shown_metadata)
+    """What annotators see above the text: the document's date, and the metadata that the manager picked."""
+    project = document.project
+    cells = [(column, as_text(document.meta.get(column))) for column in project.shown_metadata]
+    if project.date_column:
+        cells.insert(0, ("Written", with_weekday(document.written) if document.written else "date unknown"))
     return [(column, value) for column, value in cells if value]
 
 

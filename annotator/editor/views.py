@@ -14,11 +14,13 @@ from django.views.decorators.csrf import ensure_csrf_cookie
 from django.views.decorators.http import require_safe
 
 from annotator.core import access, markdown
-from annotator.editor import editor_files, rules
+from annotator.corpus import guidelines, metadata
+from annotator.editor import editor_files, rules, times
 from annotator.editor import state as editor_state
 from annotator.models import Annotation, Kind
 from annotator.workflow import policy
 from annotator.workflow.policy import Action
+from inference.formats.timeline_figure import FIGURE_FORMATS
 from inference.limits import MAX_NOTE_CHARACTERS
 
 _ROUTES = {
@@ -26,6 +28,8 @@ _ROUTES = {
     "text": "api:editor-text",
     "edits": "api:editor-edits",
     "preview": "api:editor-preview",
+    "read_time": "api:editor-read-time",
+    "timeline": "api:timeline",
     "review": "api:editor-review",
     "active_time": "api:editor-active-time",
     "submit": "api:annotation-submit",
@@ -52,10 +56,12 @@ def editor(request: HttpRequest, annotation_id: int) -> HttpResponse:
         "project": annotation.project,
         "task": task,
         "data": data,
-        "guidelines": markdown.render(annotation.project.guidelines),
+        "guidelines": markdown.render(guidelines.shown(annotation.project)),
         "script": editor_files.address("js"),
         "sheet": editor_files.address("css"),
         "drawings": ["svg", "png", "pdf", "dot"],
+        "timeline_figures": FIGURE_FORMATS,
+        "facts": metadata.shown(annotation.document),
         "max_note": MAX_NOTE_CHARACTERS,
     }
     return render(request, "editor/editor.html", context)
@@ -95,6 +101,7 @@ def _task(request: HttpRequest, annotation: Annotation) -> dict[str, Any]:
         "layers": annotation.layers,
         "assisted": rules.is_assisted(annotation),
         "adjudication": is_gold,
+        "times": times.are_on(annotation),
         "user": request.user.pk,
         "may_edit": access.can_edit(user, annotation),
         "may_submit": policy.allows(user, Action.SUBMIT, annotation),

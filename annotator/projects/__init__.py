@@ -1,1 +1,1 @@
-"""A project's settings, members, documents, guidelines and dashboard."""
+"""A project's settings, members, documents and dashboard."""

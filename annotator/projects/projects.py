@@ -9,10 +9,10 @@ from django.core.exceptions import ValidationError
 from django.db import transaction
 
 from annotator.core.errors import ConflictError
-from annotator.corpus import metadata
+from annotator.corpus import guidelines, metadata
 from annotator.learning import proposals
 from annotator.models import Project, Role, User
-from annotator.projects import documents, guidelines
+from annotator.projects import documents
 from annotator.workflow import policy
 from annotator.workflow.locking import project_lock
 from annotator.workflow.policy import Action

@@ -6,6 +6,7 @@ from inference.graph.times import Date, Distance, Time, Unit
 CENTRAL = "central event"
 # Not strftime's, which follow the server's locale.
 MONTHS = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec")
+_WEEKDAYS = ("Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun")
 _SEVERAL = 3
 _CLOCKS = {Unit.HOUR: " %Hh", Unit.MINUTE: " %H:%M", Unit.SECOND: " %H:%M:%S"}
 
@@ -17,6 +18,16 @@ def describe(time: Time) -> str:
     ['3 weeks before', '1 hour after', 'same day', 'Mar 2014', '17 Mar 2014 23:14']
     """
     return _describe_date(time) if isinstance(time, Date) else _describe_distance(time)
+
+
+def with_weekday(date: Date) -> str:
+    """For a date that “last Thursday” is counted from.
+
+    >>> from inference.graph.times import parse_time
+    >>> [with_weekday(parse_time(value)) for value in ("2014-03-17", "2014-03")]
+    ['Mon 17 Mar 2014', 'Mar 2014']
+    """
+    return describe(date) if date.precision.days > 1 else f"{_WEEKDAYS[date.start.weekday()]} {describe(date)}"
 
 
 def describe_both_ways(time: Time | None, origin: Date | None, *, central: bool = False) -> str:

@@ -19,6 +19,7 @@ import { Server } from "./state/server.js";
 import { Workspace } from "./state/workspace.js";
 import { TextPane } from "./text/text-pane.js";
 import { Timeline } from "./times/timeline.js";
+import { setUpTimes } from "./times/times.js";
 
 const { settings, text, state } = JSON.parse(byId("editor-data").textContent ?? "");
 const workspace = new Workspace(settings, new Server(settings), new Annotation(text, state), {
@@ -32,6 +33,7 @@ guardGestures();
 
 const review = new Review(workspace);
 setUpPropose(workspace);
+setUpTimes(workspace);
 showNotices(workspace);
 showActionBar(workspace);
 setUpToolbar(workspace);

@@ -6,6 +6,23 @@
 /** @typedef {{id: string, type: string}} Step An edit that can be undone or redone. */
 
 /**
+ * @typedef {object} Pins
+ * @property {number[]} cuts
+ * @property {number[]} joins
+ * @property {[number, number, string][]} pairs
+ * @property {[number, string | null][]} [times]
+ * @property {number} [central]
+ */
+
+/**
+ * @typedef {object} Times
+ * @property {number | null} central
+ * @property {({time: string | null, words: string, in_full: string} | null)[]} segments
+ * @property {Pair[]} contradictions
+ * @property {number} undrawn
+ */
+
+/**
  * @typedef {object} State
  * @property {number} version
  * @property {string} status
@@ -18,7 +35,8 @@
  * @property {number[][]} later
  * @property {number[][]} steps
  * @property {number | null} central
- * @property {{cuts: number[], joins: number[], pairs: [number, number, string][]}} pins
+ * @property {Times} [times] Only where they are annotated.
+ * @property {Pins} pins
  * @property {Note[]} notes
  * @property {{node_width: number, node_height: number, nodes: Pair[], edges: Pair[][]}} layout
  */
@@ -36,6 +54,7 @@
  * @property {"both" | "segments" | "order"} layers
  * @property {boolean} assisted
  * @property {boolean} adjudication
+ * @property {boolean} times
  * @property {number} user
  * @property {boolean} may_edit
  * @property {boolean} may_skip

@@ -9,7 +9,7 @@ from django.urls import path
 from django.views.decorators.http import require_POST
 
 from annotator.core import access, markdown
-from annotator.corpus import finished_work, progress, statistics
+from annotator.corpus import finished_work, guidelines, progress, statistics
 from annotator.learning import proposals
 from annotator.models import Document, Project, Role
 from annotator.projects import dashboard, documents, projects
@@ -36,6 +36,9 @@ class GuidelinesForm(SeenSettingsForm):
         model = Project
         fields = ["guidelines"]
         widgets = {"guidelines": forms.Textarea({"rows": 24})}
+
+    def added_for_times(self) -> str:
+        return guidelines.added_for_times(self.instance)
 
 
 def home(request: HttpRequest) -> HttpResponse:
@@ -91,7 +94,7 @@ def show_guidelines(request: HttpRequest, project_id: int) -> HttpResponse:
     project = access.get_project(request.user, project_id)
     context = {
         "project": project,
-        "guidelines": markdown.render(project.guidelines),
+        "guidelines": markdown.render(guidelines.shown(project)),
         "is_manager": access.has_role(request.user, project, Role.MANAGER),
     }
     return render(request, "projects/guidelines.html", context)

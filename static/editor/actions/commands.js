@@ -3,6 +3,7 @@
 import { join, pickWord } from "./boundaries.js";
 import { writeNote } from "./notes.js";
 import { groupOperations, pickTarget, place } from "./moves.js";
+import { TIME_COMMANDS, timePins } from "../times/time-commands.js";
 import { formatNumbers } from "../wording.js";
 
 /** @import {Placement} from "./moves.js" */
@@ -12,7 +13,7 @@ import { formatNumbers } from "../wording.js";
 /**
  * `offer` gives the action that the command stands for just now, or something falsy where it does not apply.
  * A `inMenu` command has its button under “More”.
- * @typedef {{key: string, help: string, inMenu?: boolean, offer: Offer}} Command
+ * @typedef {{key: string, help: string, inMenu?: boolean, needsTimes?: boolean, offer: Offer}} Command
  * @typedef {(workspace: Workspace, selected: number[]) => Action | false | null} Offer
  */
 
@@ -112,8 +113,13 @@ function release(workspace, selected) {
   const { annotation } = workspace;
   const segments = startsOf(workspace, selected);
   const cuts = selected.length === 1 ? segments.filter((start) => annotation.pinnedCuts.has(start)) : [];
-  const releases = [{ type: "release", segments }, ...cuts.map((offset) => ({ type: "release", offset }))];
-  const pinned = cuts.length > 0 || segments.every((start) => annotation.pinnedSegments.has(start));
+  const timed = selected.length === 1 ? segments.filter((start) => timePins(annotation).has(start)) : [];
+  const releases = [
+    { type: "release", segments },
+    ...cuts.map((offset) => ({ type: "release", offset })),
+    ...timed.map((segment) => ({ type: "release", segment })),
+  ];
+  const pinned = cuts.length + timed.length > 0 || segments.every((start) => annotation.pinnedSegments.has(start));
   const run = () => workspace.edit(groupOperations(releases), `Release the pins of ${formatNumbers(selected)}`);
   return workspace.editable && pinned && { label: "Release pins", run };
 }
@@ -161,6 +167,7 @@ export const COMMANDS = [
   { key: "U", help: "Unorder two selected segments, keeping the rest", offer: unorder },
   { key: "O", help: "Give two selected segments the opposite order", offer: reverse },
   { key: "Delete", help: "Delete the edge between two selected segments, and what only it implied", offer: deleteEdge },
+  ...TIME_COMMANDS,
   { key: "X", help: "Cut at any word", offer: cutInside },
   { key: "J", help: "Join to the segment before; with several selected, to each other", offer: merge },
   { key: "K", help: "Keep the boundary before a segment: pin it as it is", inMenu: true, offer: confirm },

@@ -1,6 +1,7 @@
 /** Writing a note, and the side panel's lists of notes and pins. */
 
 import { button, byId, make, setText } from "../dom.js";
+import { timePins } from "../times/time-commands.js";
 
 /** @import {Annotation} from "../state/annotation.js" */
 /** @import {Action, Note} from "../types.js" */
@@ -98,6 +99,7 @@ export function listNotesAndPins(workspace) {
     byId("pin-list").replaceChildren(
       ...pins.cuts.map((offset) => pin(`A cut before ${number(offset)}`, [offset], { offset })),
       ...pins.joins.map((offset) => pin(`No cut in ${number(offset)} before “${word(offset)}”`, [offset], { offset })),
+      ...[...timePins(annotation)].map(([segment, words]) => pin(words, [segment], { segment })),
       ...pins.pairs.map(([first, second, relation]) => {
         const words = { forward: "before", backward: "after" }[relation] ?? "unordered with";
         return pin(`${number(first)} ${words} ${number(second)}`, [first, second], { segments: [first, second] });

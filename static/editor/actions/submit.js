@@ -2,6 +2,7 @@
 
 import { countActiveTime } from "../state/active-time.js";
 import { byId, make } from "../dom.js";
+import { timeWarnings } from "../times/time-warnings.js";
 import { pluralize, formatNumbers } from "../wording.js";
 
 /** @import {Workspace} from "../state/workspace.js" */
@@ -88,6 +89,7 @@ async function submitWarnings({ annotation, canOrder, settings, server }) {
   return [
     review.notice,
     isolated.length > 0 && `${subject} no edge. A segment should come before or after at least one other.`,
+    ...timeWarnings(annotation.state.times),
     open > 0 && `${pluralize(open, "difference")} between the annotators ${open === 1 ? "is" : "are"} not settled.`,
   ].flatMap((warning) => warning || []);
 }

@@ -25,8 +25,9 @@ export function setUpSidePanel(workspace) {
   };
   for (const name of PANELS) byId(`open-${name}`).addEventListener("click", () => toggle(name));
   byId("close-panel").addEventListener("click", () => toggle(null));
+  const commands = COMMANDS.filter(({ needsTimes }) => !needsTimes || workspace.settings.times);
   byId("command-keys").append(
-    ...COMMANDS.flatMap(({ key, help }) => [make("dt", {}, make("kbd", {}, key)), make("dd", {}, help)]),
+    ...commands.flatMap(({ key, help }) => [make("dt", {}, make("kbd", {}, key)), make("dd", {}, help)]),
   );
 }
 

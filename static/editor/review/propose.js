@@ -14,9 +14,10 @@ export function setUpPropose(workspace) {
   workspace.onChange(() => byId("propose").toggleAttribute("disabled", proposing()));
   workspace.onSaved(({ type }, before) => {
     if (type !== "propose") return;
-    const { recut, drawn, erased, segments } = workspace.highlightChanges(before);
+    const { recut, retimed, drawn, erased, segments } = workspace.highlightChanges(before);
     const changes = [
       recut.length && `${pluralize(recut.length, "segment")} recut`,
+      retimed.length && `${pluralize(retimed.length, "time")} changed`,
       drawn.length && `${pluralize(drawn.length, "edge")} drawn`,
       erased.length && `${pluralize(erased.length, "edge")} removed`,
     ].filter(Boolean);

@@ -3,7 +3,7 @@
 /** @import {Annotation} from "./annotation.js" */
 
 /**
- * `segments` are all that were recut, or gained or lost an edge. Only `erased` counts by the segments of `before`.
+ * `segments` are all that were recut or retimed, or gained or lost an edge. Only `erased` counts by the segments of `before`.
  * @param {Annotation} before
  * @param {Annotation} after
  */
@@ -12,8 +12,19 @@ export function changesBetween(before, after) {
   const recut = after.state.segments.flatMap(({ start, end }, index) => (oldSpans.has(`${start}-${end}`) ? [] : index));
   const [drawn, erased] = [edgesOnlyIn(after, before), edgesOnlyIn(before, after)];
   const unlinked = erased.flat().map((index) => after.segmentAt(before.starts[index]));
-  const segments = [...new Set([...recut, ...drawn.flat(), ...unlinked])].sort((a, b) => a - b);
-  return { recut, drawn, erased, segments };
+  const retimed = after.starts.flatMap((start, index) =>
+    timeOf(after, index) === (before.startsSegment(start) ? timeOf(before, before.segmentAt(start)) : "") ? [] : index,
+  );
+  const segments = [...new Set([...recut, ...retimed, ...drawn.flat(), ...unlinked])].sort((a, b) => a - b);
+  return { recut, retimed, drawn, erased, segments };
+}
+
+/**
+ * @param {Annotation} annotation
+ * @param {number} index
+ */
+function timeOf({ state: { times } }, index) {
+  return `${times?.segments[index]?.time ?? ""}${times?.central === index ? " central" : ""}`;
 }
 
 /**

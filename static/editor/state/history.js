@@ -18,6 +18,9 @@ const KINDS = {
   disconnect: "a deleted edge",
   chain: "a chain",
   note: "a note",
+  time: "a time",
+  central: "a new central event",
+  order_by_times: "an ordering by times",
   propose: "a proposal",
 };
 

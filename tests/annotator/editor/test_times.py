@@ -80,3 +80,10 @@ def test_the_timeline_downloads_with_or_without_untimed_segments(cast, ann):
     timed_only = ann.get(address, {"untimed": "no"})
     assert ("asthma" in timed_only.text, "2 days after" in timed_only.text) == (False, True)
     assert timed_only["Content-Disposition"] == 'attachment; filename="story-1-timeline.svg"'
+
+
+def test_the_rules_for_times_follow_a_projects_guidelines_unless_those_have_their_own(cast, ann):
+    address = reverse("guidelines", args=[cast.project.pk])
+    assert "Give a range its middle" in ann.get(address).text
+    projects.update_project(project_id=cast.project.pk, guidelines="## Layer 3\n\nDate everything.")
+    assert "Give a range its middle" not in ann.get(address).text
