@@ -56,10 +56,10 @@ def report(job: Job, *, done: int | None = None, total: int | None = None, messa
 def fail_stale_jobs() -> None:
     """Fail the jobs whose heartbeat has stopped: soon if their worker has left this machine, else after a long wait."""
     now = timezone.now()
-    silent = Job.objects.filter(status=Job.Status.RUNNING, heartbeat__lt=now - timedelta(seconds=2 * HEARTBEAT_SECONDS))
-    for pk, worker, heartbeat in silent.values_list("pk", "worker", "heartbeat"):
+    stale = Job.objects.filter(status=Job.Status.RUNNING, heartbeat__lt=now - timedelta(seconds=2 * HEARTBEAT_SECONDS))
+    for pk, worker, heartbeat in stale.values_list("pk", "worker", "heartbeat"):
         if _is_gone(worker) or (heartbeat and now - heartbeat > HEARTBEAT_TIMEOUT):
-            fail(silent.filter(pk=pk), STOPPED)
+            fail(stale.filter(pk=pk), STOPPED)
 
 
 def fail_held_by(pid: int) -> None:

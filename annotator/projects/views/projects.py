@@ -18,6 +18,9 @@ from annotator.projects.metadata_fields import MetadataFields
 from annotator.workflow import adjudication, assignment, held_up
 from inference.errors import InputError
 
+# What the overview shows of unfinished work.
+LISTED = ["status", "kind", "reopened", "document__external_id"]
+
 
 class NewProjectForm(forms.ModelForm):
     class Meta:
@@ -65,7 +68,7 @@ def overview(request: HttpRequest, project_id: int) -> HttpResponse:
     context = {
         "project": project,
         "has_documents": project.documents.exists(),
-        "unfinished": unfinished.select_related("document").only("status", "layers", "document__external_id")[:10],
+        "unfinished": unfinished.select_related("document").only(*LISTED)[:10],
         "has_work": unfinished.exists() or assignment.open_to(project=project, user=user).exists(),
         "effort": dashboard.effort(project=project, user=user),
     }
