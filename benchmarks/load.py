@@ -52,7 +52,7 @@ def measure(site: Site, options: argparse.Namespace) -> dict[str, Any]:
     else:
         people = study.create_queue(site, options.clients, texts_from(options.corpus, options.words, options.queue))
     side_work = prepare_side_work(options.beside, site, people, options.documents) if options.beside else lambda: None
-    site.serve()
+    site.serve(program="-mbenchmarks.site.without_gate" if options.no_gate else "manage.py")
     wait_for(site.worker)
     with start_work(site, people, options) as tally:
         time.sleep(1 if options.edits_only else PAUSES_TO_ARRIVE * options.pause)
@@ -128,6 +128,7 @@ def read_options() -> argparse.Namespace:
     parser.add_argument(
         "--documents", type=int, default=20_000, help="annotated documents to import, export or back up"
     )
+    parser.add_argument("--no-gate", action="store_true", help="let requests run side by side, for comparison")
     database = parser.add_mutually_exclusive_group()
     database.add_argument("--postgresql", action="store_true", help="use a throwaway PostgreSQL instead of SQLite")
     database.add_argument("--database-url", default="", help="use this empty PostgreSQL database")

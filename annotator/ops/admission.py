@@ -18,10 +18,14 @@ from annotator.ops.buffering import Environ, Message, Receive, Response, Send
 from annotator.ops.request_gate import RequestGate
 
 # All of these are for one process.
-THREADS = 6
+THREADS = 5
+THREADS_FOR_REVIEWS = 2
 THREADS_PER_SENDER = 2
 REQUESTS_PER_SENDER = 100
 LONGEST_WAIT_SECONDS = 55  # The editor gives up after 60.
+# A thread gives up the interpreter at every query, and waits this long to get it back from a busy one. With Python's
+# 5 ms, an edit beside a review would wait longer than it works.
+SWITCH_SECONDS = 0.0003
 
 STALLED = Fault("timeout", 408, "The request took too long to arrive, so nothing was changed. Try again.")
 TOO_MANY = Fault("too_many_requests", 429, "You have too many requests under way. Wait for those, then try again.")
@@ -34,13 +38,21 @@ class _Share:
     requests: int = 0
 
 
+class _Lane:
+    """Requests that wait for each other at one gate."""
+
+    def __init__(self, threads: int) -> None:
+        self.threads, self.gate = asyncio.Semaphore(threads), RequestGate()
+
+
 class Admission:
     """An ASGI application that serves a WSGI one."""
 
     def __init__(self, application: Callable[..., Any]) -> None:
-        self._application, self._gated = application, RequestGate(application)
-        self._pool = ThreadPoolExecutor(THREADS, "request")
-        self._threads = asyncio.Semaphore(THREADS)
+        self._application = application
+        self._pool = ThreadPoolExecutor(THREADS + THREADS_FOR_REVIEWS, "request")
+        # A review runs the model, and the editor asks for one after every edit. No other request queues behind them.
+        self._reviews, self._others = _Lane(THREADS_FOR_REVIEWS), _Lane(THREADS)
         # A thread of its own for telling who sent a request, and for refusals: both must work when the rest are taken.
         self._reception = ThreadPoolExecutor(1, "reception")
         self._senders = senders.Senders(self._reception)
@@ -71,15 +83,16 @@ class Admission:
             return await self._refuse(environ, STALLED)
         except OSError as error:
             return await self._refuse(environ, faults.explain(error) or faults.DISK_FAULT)
+        is_review = environ["PATH_INFO"].endswith("/review/")
         try:
-            async with self._thread_for(share):
-                return await self._run(self._pool, self._gated, environ)
+            async with self._thread_for(share, self._reviews if is_review else self._others):
+                return await self._run(self._pool, self._application, environ)
         except TimeoutError:
             return await self._refuse(environ, OVERLOADED)
 
     @asynccontextmanager
-    async def _thread_for(self, share: _Share) -> AsyncIterator[None]:
-        async with asyncio.timeout(LONGEST_WAIT_SECONDS) as waiting, share.threads, self._threads:
+    async def _thread_for(self, share: _Share, lane: _Lane) -> AsyncIterator[None]:
+        async with asyncio.timeout(LONGEST_WAIT_SECONDS) as waiting, share.threads, lane.threads, lane.gate.turn():
             waiting.reschedule(None)  # A thread cannot be stopped, so a request that has begun is let finish.
             yield
 

@@ -2,30 +2,35 @@
 
 Short requests finish soonest one at a time: side by side they fight over the interpreter, even while one of them holds
 the database's write lock. But with a single thread, one slow request would hold up everyone behind it.
+`benchmarks.load --no-gate` measures what it gains.
 """
 
-import threading
-import time
-from collections.abc import Callable
-from typing import Any
+import asyncio
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
 
 HEAD_START_SECONDS = 0.05
 
 
 class RequestGate:
-    """A WSGI application whose requests each wait until the one before has finished, or has had its head start."""
+    def __init__(self) -> None:
+        self._line = asyncio.Lock()
 
-    def __init__(self, application: Callable[..., Any]) -> None:
-        self._application = application
-        self._line = threading.Lock()
-        self._finished, self._head_start_ends = threading.Event(), 0.0
+    @asynccontextmanager
+    async def turn(self) -> AsyncIterator[None]:
+        """Wait until the request before has finished, or has had its head start."""
+        await self._line.acquire()
+        has_let_in = False
 
-    def __call__(self, environ: dict[str, Any], start_response: Any) -> Any:
-        finished = threading.Event()
-        with self._line:
-            self._finished.wait(max(0, self._head_start_ends - time.monotonic()))
-            self._finished, self._head_start_ends = finished, time.monotonic() + HEAD_START_SECONDS
+        def let_next_in() -> None:
+            nonlocal has_let_in
+            if not has_let_in:
+                has_let_in = True
+                self._line.release()
+
+        head_start = asyncio.get_running_loop().call_later(HEAD_START_SECONDS, let_next_in)
         try:
-            return self._application(environ, start_response)
+            yield
         finally:
-            finished.set()
+            head_start.cancel()
+            let_next_in()

@@ -16,6 +16,8 @@ MOST_VERSIONS = 4
 def load_models() -> None:
     """The default model and the newest versions in use. This starts no thread, so the process may fork afterwards."""
     import inference.decoding
+    import inference.review.answers
+    import inference.review.doubts
     import inference.text.clauses  # noqa: F401
 
     with suppress(DatabaseError):

@@ -6,6 +6,7 @@ import logging
 import multiprocessing
 import signal
 import socket
+import sys
 import threading
 import time
 from collections.abc import Callable
@@ -145,6 +146,7 @@ def _load_in_child(listener: Listener) -> Any:
     warm_up.load_models()  # It is done already, where the system forks.
     warm_up.propose_once()
     checkpoints.start()
+    sys.setswitchinterval(admission.SWITCH_SECONDS)
     return admission.Admission(application)
 
 

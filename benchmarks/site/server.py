@@ -66,8 +66,8 @@ class Site:
             self.started.append(subprocess.Popen(command, stdout=log, stderr=log, process_group=0, **self._place()))
         return self.started[-1]
 
-    def serve(self, *options: str) -> subprocess.Popen[bytes]:
-        process = self.launch("serve", "--port", self.port, *options)
+    def serve(self, *options: str, program: str = "manage.py") -> subprocess.Popen[bytes]:
+        process = self.launch("serve", "--port", self.port, *options, program=program)
         wait_for(lambda: process.poll() is not None or self.is_healthy())
         if process.poll() is not None:
             raise RuntimeError(f"serve ended:\n{self.log.read_text()}")

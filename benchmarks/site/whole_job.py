@@ -91,10 +91,9 @@ class _Annotator:
                 state = self.client.api("POST", f"{routes}/edits/", edit)
             self.tally.saved.append(Saved(annotation["id"], edit["id"], state["version"], state["edges"]))
             questions = self._review("review", routes)
+        spent = min(round(time.monotonic() - began) + 1, 300)
         with self.tally.timed("active_time"):
-            self.client.api(
-                "POST", f"{routes}/active-time/", {"seconds": min(round(time.monotonic() - began) + 1, 300)}
-            )
+            self.client.api("POST", f"{routes}/active-time/", {"seconds": spent})
         with self.tally.timed("submit"):
             self.client.api("POST", f"{routes}/submit/", {"version": state["version"]})
 

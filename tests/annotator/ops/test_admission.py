@@ -8,7 +8,7 @@ from django.http import HttpResponse, StreamingHttpResponse
 
 from annotator.accounts import tokens
 from annotator.core.middleware import REFUSAL
-from annotator.ops import admission, buffering
+from annotator.ops import admission, buffering, request_gate
 
 pytestmark = pytest.mark.django_db(transaction=True)
 
@@ -21,7 +21,7 @@ class Server:
         self.front = admission.Admission(self.application)
 
     def application(self, environ, start_response):
-        name = environ["PATH_INFO"].removeprefix("/api/v1/")
+        name = environ["PATH_INFO"].removeprefix("/api/v1/").removesuffix("/review/")
         if REFUSAL in environ or not hasattr(self, name):
             return self.site(environ, start_response)
         start_response("200 OK", [])
@@ -87,6 +87,24 @@ def test_one_person_gets_two_threads_however_many_tokens_and_sessions_they_have(
         return await slow
 
     assert run(scenario()) == [(200, None)] * 12
+
+
+def test_requests_run_one_at_a_time_but_none_waits_for_a_review(server, cast, monkeypatch):
+    monkeypatch.setattr(request_gate, "HEAD_START_SECONDS", 60)
+    ann, bob = token_of(cast.ann), token_of(cast.bob)
+
+    async def scenario():
+        review = asyncio.ensure_future(server.ask("slow/review/", ann))
+        await server.until_inside(1)
+        assert (await server.ask("echo", bob))[0] == 200
+        slow = asyncio.ensure_future(server.ask("slow", ann))
+        await server.until_inside(2)
+        behind = asyncio.ensure_future(server.ask("echo", bob))
+        assert not (await asyncio.wait([behind], timeout=0.3))[0]
+        server.release.set()
+        return [status for status, _ in await asyncio.gather(review, slow, behind)]
+
+    assert run(scenario()) == [200] * 3
 
 
 def test_made_up_cookies_earn_no_more_threads_and_a_request_waits_only_so_long(server, monkeypatch):
