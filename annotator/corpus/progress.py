@@ -1,13 +1,16 @@
 """How far each document has come. Counters on the document spare lists and queues from reading annotations."""
 
+from collections import defaultdict
+from typing import NamedTuple
+
 from django.db import connection, transaction
-from django.db.models import Case, Count, Exists, F, OuterRef, Q, QuerySet, Subquery, TextChoices, Value, When
+from django.db.models import Case, Count, F, Q, QuerySet, TextChoices, Value, When
 from django.db.models.expressions import Expression
-from django.db.models.functions import Coalesce
-from django.db.models.lookups import Exact
 
 from annotator.models import Annotation, Document, Kind, Project
 from inference.corpus import Layers
+
+Status = Annotation.Status
 
 
 class State(TextChoices):
@@ -30,37 +33,54 @@ def lock(documents: QuerySet[Document]) -> None:
         list(documents.select_for_update(no_key=True).order_by("pk").values_list("pk"))
 
 
+class _Row(NamedTuple):
+    kind: str
+    status: str
+    layers: str
+
+
+class _Counters(NamedTuple):
+    settled: bool
+    has_gold: bool
+    taken: int
+    submitted: int
+    begun_as: str
+    cuts_agree: bool
+
+
 @transaction.atomic(savepoint=False)
 def recount(documents: QuerySet[Document]) -> None:
-    """Bring the counters in line. Once segments are settled, only work on the order counts."""
-    own = Annotation.objects.filter(document=OuterRef("pk"))
-    gold = own.filter(kind=Kind.GOLD, status=Annotation.Status.SUBMITTED)
-    work = own.filter(kind=Kind.WORK).exclude(status=Annotation.Status.SKIPPED)
-    settled = Exists(gold.filter(layers=Layers.SEGMENTS))
-
-    def count(annotations: QuerySet[Annotation]) -> Case:
-        ordering = annotations.filter(layers=Layers.ORDER)
-        return Case(When(settled, then=_count(ordering)), default=_count(annotations))
-
-    cutting = work.filter(layers=Layers.SEGMENTS)
-    submitted = work.filter(status=Annotation.Status.SUBMITTED)
-    segmentations = _count(submitted, Count("snapshot__segments", distinct=True))
+    """Bring the counters in line. Not as one UPDATE, which Django takes 20 ms to build while others wait."""
     lock(documents)
-    documents.update(
+    rows: dict[int, list[_Row]] = defaultdict(list)
+    for pk, *row in documents.values_list("pk", "annotations__kind", "annotations__status", "annotations__layers"):
+        rows[pk].append(_Row(*row))
+    alike: dict[_Counters, list[int]] = defaultdict(list)
+    for pk, own in rows.items():
+        alike[_counters(pk, own)].append(pk)
+    for counters, ids in alike.items():
+        Document.objects.filter(pk__in=ids).update(**counters._asdict())
+
+
+def _counters(document: int, rows: list[_Row]) -> _Counters:
+    """Once segments are settled, only work on the order counts."""
+    gold = [row.layers for row in rows if row.kind == Kind.GOLD and row.status == Status.SUBMITTED]
+    work = [row for row in rows if row.kind == Kind.WORK and row.status != Status.SKIPPED]
+    settled, is_cut_first = Layers.SEGMENTS in gold, any(row.layers == Layers.SEGMENTS for row in work)
+    counted = [row for row in work if row.layers == Layers.ORDER or not settled]
+    return _Counters(
         settled=settled,
-        has_gold=Exists(gold.exclude(layers=Layers.SEGMENTS)),
-        taken=count(work),
-        submitted=count(submitted),
-        begun_as=Case(
-            When(Exists(cutting), then=Value(Layers.SEGMENTS.value)),
-            When(Exists(work), then=Value(Layers.BOTH.value)),
-            default=Value(""),
-        ),
-        cuts_agree=Case(
-            When(~Exists(cutting) | Exists(own.filter(kind=Kind.GOLD)), then=False),
-            default=Exact(segmentations, 1),
-        ),
+        has_gold=any(layers != Layers.SEGMENTS for layers in gold),
+        taken=len(counted),
+        submitted=sum(row.status == Status.SUBMITTED for row in counted),
+        begun_as=Layers.SEGMENTS.value if is_cut_first else Layers.BOTH.value if work else "",
+        cuts_agree=is_cut_first and all(row.kind != Kind.GOLD for row in rows) and _is_cut_alike(document),
     )
+
+
+def _is_cut_alike(document: int) -> bool:
+    submitted = Annotation.objects.filter(document=document, kind=Kind.WORK, status=Status.SUBMITTED)
+    return len({str(snapshot["segments"]) for snapshot in submitted.values_list("snapshot", flat=True)}) == 1
 
 
 def with_progress(project: Project) -> QuerySet[Document]:
@@ -86,7 +106,3 @@ def needing_annotators(project: Project) -> QuerySet[Document]:
 def count_states(project: Project) -> dict[State, int]:
     counts = dict(with_progress(project).values_list("state").annotate(Count("pk")))  # type: ignore[misc]
     return {state: counts.get(state, 0) for state in State}
-
-
-def _count(annotations: QuerySet[Annotation], total: Count | None = None) -> Coalesce:
-    return Coalesce(Subquery(annotations.values("document").annotate(total=total or Count("pk")).values("total")), 0)

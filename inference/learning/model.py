@@ -29,7 +29,7 @@ class Model(Proposer):
         self.recipe = RECIPES[card["recipe"]]
         self.encoder = encoder_named(card["encoder"]) if "encoder" in card else None
         # An editor asks again after every edit, and most edits change neither the candidates nor the cuts.
-        self._score_cuts = lru_cache(maxsize=64)(
+        self._score_cuts = lru_cache(maxsize=128)(
             lambda *given: to_probabilities(segmenter.log_odds(self.cut_evidence(*given)))[:, 0]
         )
         self._score_pairs = lru_cache(maxsize=128)(

@@ -63,7 +63,8 @@ def placement_questions(draft: Draft, chances: Chances, *, only_objections: bool
     known |= known.T
     places = Places(annotation.order, pins.fixed_relations(annotation))
     suspects = _suspects(chances, known, drawn, placed.union(range(pins.checked_segments(annotation))))
-    doubts = (_doubt(run, places, chances, known) for run in _runs(suspects))
+    logs = {segment: np.log(row_of(chances, segment).clip(1e-3)) for segment in suspects}
+    doubts = (_doubt(run, places, logs, known) for run in _runs(suspects))
     asked: list[_Doubt] = []
     # On a tie, the later run: a reader places each segment against those read before it.
     for doubt in sorted(filter(None, doubts), key=lambda doubt: (-round(doubt.rank, 4), -doubt.run[0])):
@@ -90,13 +91,14 @@ def _runs(suspects: set[int]) -> Iterator[range]:
             yield range(first, last + 1)
 
 
-def _doubt(run: range, places: Places, chances: Chances, known: NDArray[np.bool_]) -> _Doubt | None:
+def _doubt(run: range, places: Places, logs: dict[int, Chances], known: NDArray[np.bool_]) -> _Doubt | None:
     now = places.of(run)
     if now is None:
         return None
-    others = np.setdiff1d(np.flatnonzero(known[run].all(axis=0)), run)
+    # No segment is compared with itself, so this leaves out the run's own.
+    others = known[run.start : run.stop].all(axis=0).nonzero()[0]
     others = others[np.argsort(np.abs(others - run[0]), kind="stable")[:MAX_OTHERS]]
-    evidence = np.mean([np.log(row_of(chances, segment)[others].clip(1e-3)) for segment in run], axis=0)
+    evidence = sum((logs[segment] for segment in run[1:]), logs[run[0]])[others] / len(run)
     staying, elsewhere = places.likeliest(run, now, others, evidence)
     if 1 - staying < DOUBTFUL:
         return None

@@ -33,7 +33,8 @@ class Places:
 
     def __init__(self, order: Order, pinned: Mapping[Edge, Relation]) -> None:
         self.later = order.later
-        self.earlier = from_matrix(to_matrix(order).T).later
+        self._matrix = to_matrix(order)
+        self.earlier = from_matrix(self._matrix.T).later
         self._pinned = [0] * len(order)
         for first, second in pinned:
             self._pinned[first] |= 1 << second
@@ -56,9 +57,13 @@ class Places:
         pinned = 0
         for segment in run:
             pinned |= self._pinned[segment] & outside
-        pasts, past = self._sides(self.earlier, now.earlier, outside, pinned, others)
-        futures, future = self._sides(self.later, now.later, outside, pinned, others)
-        unordered = 1 - self._table([self.later[other] for other in others], others)
+        anchors = others.tolist()
+        seen = bit_set(anchors)
+        pasts = _sides(self.earlier, now.earlier, outside, pinned, anchors, seen)
+        futures = _sides(self.later, now.later, outside, pinned, anchors, seen)
+        table = unpack(pasts + futures, len(self.later))[:, others].astype(np.float32)
+        past, future = table[: len(pasts)], table[len(pasts) :]
+        unordered = (~self._matrix[others][:, others]).astype(np.float32)
         possible = past @ unordered @ future.T == 0
         gain = (past @ (evidence[:, BACKWARD] - evidence[:, NULL]))[:, None] + future @ (
             evidence[:, FORWARD] - evidence[:, NULL]
@@ -85,17 +90,14 @@ class Places:
             [segment for segment in members(place.later) if not self.earlier[segment] & place.later],
         )
 
-    def _sides(
-        self, reach: tuple[int, ...], now: int, outside: int, pinned: int, others: NDArray[np.intp]
-    ) -> tuple[list[int], NDArray[np.float32]]:
-        """What one side of a place could hold, `now` first: as bit sets, and as rows over `others`."""
-        anchors = others.tolist()
-        seen = bit_set(anchors)
-        sides: dict[int, int] = {}
-        for side in (now, *(reach[anchor] | own for anchor in anchors for own in (0, 1 << anchor)), 0):
-            if not (side ^ now) & pinned:
-                sides.setdefault(side & seen, side & outside)
-        return list(sides.values()), self._table(list(sides), others)
 
-    def _table(self, sets: list[int], others: NDArray[np.intp]) -> NDArray[np.float32]:
-        return unpack(sets, len(self.later))[:, others].astype(np.float32)
+def _sides(reach: tuple[int, ...], now: int, outside: int, pinned: int, anchors: list[int], seen: int) -> list[int]:
+    """The bit sets that one side of a place could hold, `now` first. No two are alike among the `seen` segments."""
+    sides = {now & seen: now}
+    for anchor in anchors:
+        for side in (reach[anchor], reach[anchor] | 1 << anchor):
+            if side & seen not in sides and not (side ^ now) & pinned:
+                sides[side & seen] = side & outside
+    if not now & pinned:
+        sides.setdefault(0, 0)
+    return list(sides.values())

@@ -3,9 +3,10 @@
 from bisect import bisect_left
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property
 from itertools import pairwise
 
+from inference.text.caching import for_recent_texts
 from inference.text.sentences import line_breaks, sentence_starts
 from inference.text.tags import default_tagger
 from inference.text.tokens import plain, token_spans
@@ -61,7 +62,7 @@ class AnalysedText:
         return [(start, max(end, start + 1)) for start, end in pairwise(bounds)]
 
 
-@lru_cache(maxsize=8)
+@for_recent_texts
 def analyse(text: str) -> AnalysedText:
     spans = token_spans(text)
     straight = plain(text)

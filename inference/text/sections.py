@@ -1,11 +1,11 @@
 """Which section of a note each token stands in."""
 
-from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
 from inference.text.analysis import AnalysedText
+from inference.text.caching import for_recent_texts
 from inference.text.headings import MAX_HEADING_WORDS, Section, section_named
 
 
@@ -17,7 +17,7 @@ class Outline(NamedTuple):
     in_heading: np.ndarray
 
 
-@lru_cache(maxsize=8)
+@for_recent_texts
 def outline(analysed: AnalysedText) -> Outline:
     """
     >>> from inference.text.analysis import analyse

@@ -2,10 +2,10 @@
 
 from bisect import bisect_left
 from collections.abc import Iterable, Sequence
-from functools import lru_cache
 from typing import NamedTuple
 
 from inference.text.analysis import AnalysedText
+from inference.text.caching import for_recent_texts
 from inference.text.tense import Tense, main_tense, verb_tenses
 from inference.text.times.expressions import TimeExpression, find_expressions
 from inference.text.vocabulary import kind_of
@@ -63,7 +63,7 @@ def text_spans(analysed: AnalysedText, ranges: Iterable[tuple[int, int]]) -> lis
     ]
 
 
-@lru_cache(maxsize=8)
+@for_recent_texts
 def _marks(analysed: AnalysedText) -> tuple[list[str], list[Tense | None], Sequence[TimeExpression], list[int]]:
     expressions = find_expressions(analysed)
     return (
