@@ -6,16 +6,6 @@ TDAG_HOME = environment.home()
 TDAG_URL = environment.public_url()
 SECRET_KEY = environment.secret_key(TDAG_HOME)
 DATABASES = {"default": environment.database(TDAG_HOME)}
-CACHES = {
-    "default": {"BACKEND": "django.core.cache.backends.locmem.LocMemCache"},
-    # Encoding a text is the slow part of a proposal, so the site's processes share the result.
-    "encodings": {
-        "BACKEND": "django.core.cache.backends.filebased.FileBasedCache",
-        "LOCATION": TDAG_HOME / "encodings",
-        "TIMEOUT": None,
-        "OPTIONS": {"MAX_ENTRIES": 2_000, "CULL_FREQUENCY": 10},
-    },
-}
 DEBUG = False
 
 INSTALLED_APPS = [

@@ -4,8 +4,7 @@ import hashlib
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
-from django.core.cache import caches
-
+from annotator.learning import encodings
 from annotator.models import ModelFile, TrainedModel
 from inference.errors import InputError
 
@@ -26,17 +25,12 @@ def load(version: TrainedModel | None) -> "Model":
     from inference.learning.encoder.runtime import Encoder
     from inference.learning.model import load_model
 
-    Encoder.store = caches["encodings"]
+    Encoder.store = encodings.Store()
     try:
         return _parse(version.pk, version.digest) if version else load_model()
     except (InputError, OSError) as error:
         name = label(version).capitalize()
         raise InputError(f"{name} cannot be used: {str(error).rstrip('.')}.") from error
-
-
-def forget_encodings() -> None:
-    """An encoding can give away much of its text, so none outlives a deletion. The others are made again."""
-    caches["encodings"].clear()
 
 
 def read(version_id: int, digest: str) -> bytes:

@@ -18,6 +18,7 @@ from django.utils import timezone
 
 from annotator import jobs, paths
 from annotator.core import faults
+from annotator.learning import encodings
 from annotator.ops import backups, database, schema, scratch, tables
 from inference.errors import InputError
 
@@ -34,6 +35,7 @@ def restore(path: Path, *, force: bool = False) -> None:
         else:
             _load_into_postgresql(snapshot, path)
     database.share_secret()
+    encodings.sweep()
     jobs.fail_unfinished("This job was under way when the backup was made. You can run it again.")
 
 

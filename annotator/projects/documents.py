@@ -11,7 +11,7 @@ from annotator.core import access
 from annotator.core.errors import ConflictError
 from annotator.corpus import metadata, progress
 from annotator.corpus import search as text_search
-from annotator.learning import model_files
+from annotator.learning import encodings
 from annotator.models import Annotation, Document, Edit, Kind, Project, Role, User
 from annotator.workflow import assignment, held_up
 from annotator.workflow.locking import project_lock
@@ -107,4 +107,4 @@ def delete_documents(*, project: Project, ids: Collection[int]) -> None:
         progress.lock(doomed)
         list(project.annotations.filter(document__in=ids).select_for_update().values_list("pk"))
         doomed.only("pk").delete()
-    model_files.forget_encodings()
+    encodings.sweep()

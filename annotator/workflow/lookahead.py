@@ -6,19 +6,18 @@ restart all need no code of their own here.
 
 import logging
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from datetime import timedelta
 from itertools import chain, zip_longest
 from typing import Any
 
 from django.db import DatabaseError, transaction
-from django.db.models import OuterRef, QuerySet, Subquery, Window
-from django.db.models.functions import RowNumber
+from django.db.models import OuterRef, QuerySet, Subquery
 from django.utils import timezone
 
 from annotator.corpus import metadata, progress
-from annotator.learning import proposals
+from annotator.learning import encodings, proposals
 from annotator.models import Annotation, Document, Kind, Project, ProposalClaim
 from annotator.workflow import assignment, basis, patient_order
 
@@ -40,12 +39,16 @@ def upcoming(project: Project, count: int) -> list[int]:
     Nobody gets a document twice, so a quick annotator is further along the queue than a slow one. Each is at the head
     of the documents with some number of annotators, so the first `count` of each such group are listed.
     """
-    place = Window(RowNumber(), partition_by=["settled", "taken"], order_by=assignment.queue_order(project))
-    queue = progress.needing_annotators(project).annotate(place=place).filter(place__lte=count).order_by("place", "pk")
+    waiting = progress.needing_annotators(project).order_by(*assignment.queue_order(project))
+    groups = waiting.order_by("settled", "taken").values("settled", "taken").distinct()
+    queue = _in_turn(waiting.filter(**group).values_list("pk", flat=True)[:count] for group in groups)
     assigned = project.annotations.filter(status=Annotation.Status.ASSIGNED, kind=Kind.WORK).order_by("pk")
-    both = zip_longest(queue.values_list("pk", flat=True), assigned.values_list("document", flat=True)[:count])
-    ids = list(dict.fromkeys(pk for pk in chain.from_iterable(both) if pk is not None))
+    ids = _in_turn([queue, assigned.values_list("document", flat=True)[:count]])
     return patient_order.with_next_notes(project, ids, count)
+
+
+def _in_turn(queues: Iterable[Iterable[int]]) -> list[int]:
+    return list(dict.fromkeys(pk for pk in chain.from_iterable(zip_longest(*queues)) if pk is not None))
 
 
 @dataclass
@@ -108,6 +111,7 @@ def _unprepared(project: Project, known: _Progress) -> Iterator[tuple[tuple[Any,
     ids = upcoming(project, DOCUMENTS_AHEAD + DOCUMENTS_PER_MEMBER * project.memberships.count())
     setup = (project.active_model_id, project.proposals, project.control_share, metadata.settings_of(project))
     keys = {pk: (pk, stage, setup) for pk, stage in project.documents.filter(pk__in=ids).values_list("pk", "settled")}
+    encodings.keep(set(project.documents.filter(pk__in=ids).values_list("wording_hash", flat=True)))
     known.ready &= set(keys.values())
     for pk in ids:
         if pk in keys and keys[pk] not in known.ready:

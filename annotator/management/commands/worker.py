@@ -2,6 +2,7 @@ from argparse import SUPPRESS, ArgumentParser
 from typing import Any
 
 from annotator.jobs import worker
+from annotator.learning import encodings
 from annotator.management import base
 from annotator.ops import checkpoints, scratch, supervision
 from annotator.workflow.lookahead import Lookahead
@@ -22,4 +23,5 @@ class Command(base.DatabaseCommand):
         worker.repeat(Lookahead().advance, pause=worker.POLL_SECONDS)
         worker.repeat(worker.recover, pause=worker.RECOVERY_SECONDS)
         worker.repeat(scratch.sweep, pause=worker.RECOVERY_SECONDS)
+        worker.repeat(encodings.sweep, pause=encodings.SWEEP_SECONDS)
         worker.run_jobs(verbosity=0 if supervisor else 1)

@@ -26,11 +26,11 @@ MAX_CHARACTERS = 50_000
 
 
 class Store(Protocol):
-    """Somewhere to keep bytes for a while, such as a Django cache."""
+    """Somewhere to keep bytes for a while. It is told whose they are, so that it can forget them with their text."""
 
-    def get(self, key: str) -> bytes | None: ...
+    def get(self, text: str, key: str) -> bytes | None: ...
 
-    def set(self, key: str, value: bytes) -> object: ...
+    def set(self, text: str, key: str, value: bytes) -> object: ...
 
 
 class Encoder:
@@ -71,13 +71,13 @@ class Encoder:
         """A vector for each token."""
         analysed = analyse(text)
         key = f"{self.name}-{hashlib.sha256(text.encode(errors='surrogatepass')).hexdigest()}"
-        if self.store is not None and (stored := self.store.get(key)):
+        if self.store is not None and (stored := self.store.get(text, key)):
             return np.frombuffer(stored, np.float16).reshape(-1, TOKEN_WIDTH)
         pieces = word_pieces(self._tokenizer, analysed)
         windows = [self._run("body", ids=ids, marks=marks)[1:-1] for ids, marks in pieces.windows()]
         tokens = np.concatenate(windows)[pieces.first].astype(np.float16)
         if self.store is not None:
-            self.store.set(key, tokens.tobytes())
+            self.store.set(text, key, tokens.tobytes())
         return tokens
 
     @cached_property
