@@ -1,6 +1,7 @@
 """The edits and gestures that a simulated annotator needs to reach each document's first annotation.
 
 It knows the answer, makes no mistakes and takes no time to read: this is a simulation, not people's time.
+Label Studio's actions are reckoned from the same two starts: the proposal, and a blank document.
 A second one only answers the review, and is judged by the share of the needed corrections that this makes.
 """
 
@@ -8,21 +9,22 @@ import argparse
 import json
 import multiprocessing
 from collections.abc import Sequence
-from concurrent.futures import Executor, ProcessPoolExecutor
+from concurrent.futures import ProcessPoolExecutor
 from functools import cache, partial
+from itertools import islice
 from pathlib import Path
 from statistics import fmean
 from typing import Any, NamedTuple
 
+from benchmarks.simulation import label_studio
 from benchmarks.simulation.planning import plan
 from benchmarks.simulation.reviewing import Reviewed, review, review_summary
-from inference import Annotation, Document, InputError, load_model, read_documents
+from inference import Annotation, Document, InputError, Proposer, load_model, read_documents
 from inference.graph.draft import Draft
 from inference.graph.operations import apply
 from inference.learning.batch import usable_cores
-
-# Label Studio's actions: a drag for each segment, and three clicks for each edge.
-SEGMENT_COST, EDGE_COST = 1, 3
+from inference.proposing.imported import ImportedProposer
+from inference.text.clauses import find_candidates
 
 _model = cache(load_model)
 
@@ -34,6 +36,13 @@ class Effort(NamedTuple):
     gestures: int
 
 
+class Measured(NamedTuple):
+    """One document. `efforts` holds ours and Label Studio's, by where the annotator starts."""
+
+    efforts: dict[str, tuple[Effort, int]]
+    reviewed: Reviewed
+
+
 def simulate(start: Annotation, reference: Annotation) -> Effort:
     """Carry out the plan as the site would, and see where it ends."""
     draft, cut_edits, actions = Draft(start), 0, plan(start, reference)
@@ -43,61 +52,76 @@ def simulate(start: Annotation, reference: Annotation) -> Effort:
     return Effort(draft.annotation == reference, cut_edits, len(actions), sum(action.gestures for action in actions))
 
 
-def summary(efforts: Sequence[Effort], label_studio: float) -> dict[str, Any]:
-    edits, gestures = fmean(one.edits for one in efforts), fmean(one.gestures for one in efforts)
-    return {
-        "reached": sum(one.reached for one in efforts),
-        "edits_per_document": round(edits, 2),
-        "of_which_change_cuts": round(fmean(one.cut_edits for one in efforts), 2),
-        "gestures_per_document": round(gestures, 2),
-        "times_fewer_edits": round(label_studio / edits, 2) if edits else None,
-        "times_fewer_gestures": round(label_studio / gestures, 2) if gestures else None,
-    }
-
-
-def correcting(proposals: Sequence[Annotation], references: Sequence[Annotation], pool: Executor) -> dict[str, Any]:
-    blanks = [Annotation.from_cuts(reference.text) for reference in references]
-    label_studio = fmean(SEGMENT_COST * len(one.segments) + EDGE_COST * len(one.edges) for one in references)
-    assisted, blank = (list(pool.map(simulate, starts, references)) for starts in (proposals, blanks))
-    return {
-        "label_studio_actions_per_document": round(label_studio, 2),
-        **summary(assisted, label_studio),
-        "from_blank": summary(blank, label_studio),
-    }
-
-
-def propose_and_review(model_path: Path | None, document: Document) -> tuple[Annotation, Reviewed]:
-    """In one process, so that the model reads the text once."""
+def measure(model_path: Path | None, review_only: bool, document: Document, imported: Annotation | None) -> Measured:
     model = _model(model_path)
-    start, candidates, *_ = model.propose(document.text, candidates=document.candidates)
-    return start, review(model, start, candidates, document.labellings[0].annotation)
+    proposer: Proposer = ImportedProposer(imported, "imported", model) if imported else model
+    candidates = find_candidates(document.text) if document.candidates is None else document.candidates
+    # Times are not part of either simulation.
+    start = (imported or model.propose(document.text, candidates=candidates).annotation).with_times()
+    reference = document.labellings[0].annotation.with_times()
+    efforts = {}
+    if not review_only:
+        efforts["from_proposal"] = simulate(start, reference), label_studio.from_proposal(start, reference)
+        efforts["from_blank"] = (
+            simulate(Annotation.from_cuts(document.text), reference),
+            label_studio.from_blank(reference),
+        )
+    return Measured(efforts, review(proposer, start, candidates, reference))
+
+
+def summary(measured: Sequence[Measured]) -> dict[str, Any]:
+    return {
+        "documents": len(measured),
+        **{start: _effort_summary([one.efforts[start] for one in measured]) for start in measured[0].efforts},
+        "review_only": review_summary([one.reviewed for one in measured]),
+    }
+
+
+def _effort_summary(efforts: Sequence[tuple[Effort, int]]) -> dict[str, Any]:
+    ours, theirs = [effort for effort, _ in efforts], fmean(actions for _, actions in efforts)
+    gestures = fmean(one.gestures for one in ours)
+    return {
+        "reached": sum(one.reached for one in ours),
+        "edits_per_document": round(fmean(one.edits for one in ours), 2),
+        "of_which_change_cuts": round(fmean(one.cut_edits for one in ours), 2),
+        "gestures_per_document": round(gestures, 2),
+        "label_studio_gestures_per_document": round(theirs, 2),
+        "times_fewer_gestures": round(theirs / gestures, 2) if gestures else None,
+    }
+
+
+def _annotated(path: Path) -> list[Document]:
+    if documents := [document for document in read_documents(path) if document.labellings]:
+        return documents
+    raise InputError(f"{path}: no document has an annotation")
+
+
+def _imported(path: Path, documents: Sequence[Document]) -> Sequence[Annotation]:
+    by_text = {document.text: document.labellings[-1].annotation for document in _annotated(path)}
+    if missing := [document.id for document in documents if document.text not in by_text]:
+        raise InputError(f"{path} has no proposal for the document {missing[0]!r}")
+    return [by_text[document.text] for document in documents]
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("corpus", nargs="+", type=Path)
     parser.add_argument("--model", type=Path, help="default: the model that comes with the library")
+    parser.add_argument("--proposals", type=Path, help="start from each document's last annotation in this file")
     parser.add_argument("--review-only", action="store_true", help="leave out the annotator who corrects everything")
     arguments = parser.parse_args()
     try:
-        model, documents = _model(arguments.model), read_documents(arguments.corpus)
+        model, corpora = _model(arguments.model), {path: _annotated(path) for path in arguments.corpus}
+        documents = [document for corpus in corpora.values() for document in corpus]
+        imported = _imported(arguments.proposals, documents) if arguments.proposals else [None] * len(documents)
     except (InputError, OSError) as error:
         parser.error(str(error))
-    documents = [document for document in documents if document.labellings]
-    if not documents:
-        parser.error("no document has an annotation to reach")
-    # Times are not part of either simulation.
-    references = [document.labellings[0].annotation.with_times() for document in documents]
-    result: dict[str, Any] = {
-        "note": "A simulated annotator who knows the answer; not people's time.",
-        "model": model.name,
-        "documents": len(documents),
-    }
     with ProcessPoolExecutor(usable_cores(), multiprocessing.get_context("spawn")) as pool:
-        proposals, reviews = zip(*pool.map(partial(propose_and_review, arguments.model), documents), strict=True)
-        if not arguments.review_only:
-            result |= correcting(proposals, references, pool)
-    print(json.dumps(result | {"review_only": review_summary(reviews)}, indent=2))
+        measured = list(pool.map(partial(measure, arguments.model, arguments.review_only), documents, imported))
+    result = {"note": "A simulated annotator who knows the answer; not people's time.", "model": model.name}
+    in_turn = iter(measured)
+    by_file = {str(path): summary(list(islice(in_turn, len(corpus)))) for path, corpus in corpora.items()}
+    print(json.dumps(result | summary(measured) | ({"by_file": by_file} if len(by_file) > 1 else {}), indent=2))
 
 
 if __name__ == "__main__":

@@ -1,6 +1,7 @@
 from hypothesis import given, settings
 
 from benchmarks.effort import Effort, simulate
+from benchmarks.simulation import label_studio
 from benchmarks.simulation.reviewing import Corrections, corrections, review, review_summary
 from inference.graph import edits
 from inference.graph.annotation import Annotation
@@ -41,3 +42,19 @@ def test_the_reviewer_corrects_what_is_asked_about_and_nothing_else():
     assert (reviewed.needed, reviewed.left) == (Corrections(2, 1), Corrections(1, 0))
     summary = review_summary([reviewed])
     assert (summary["percent_of_corrections_made"], summary["questions_per_correction"]) == (66.7, 1.5)
+
+
+def test_label_studio_is_charged_only_for_what_the_proposal_has_wrong():
+    chain = chain_of(8)
+    assert (label_studio.from_blank(chain), label_studio.from_proposal(chain, chain)) == (8 + 3 * 7, 0)
+    # 3 → 4 is deleted, and 4 → 1 and 3 → 5 are drawn. 4 → 5 is still true.
+    assert label_studio.from_proposal(chain, edits.move(chain, [3], edits.Placement.BEFORE, 0)) == 1 + 2 * 3
+    # The last region is shortened, and a new one is drawn with a relation to it.
+    assert label_studio.from_proposal(edits.merge(chain, 7), chain) == 1 + 1 + 3
+    assert label_studio.from_proposal(words(2, [(1, 0)]), chain_of(2)) == 1
+
+
+@settings(max_examples=15)
+@given(annotations(4), annotations(4))
+def test_a_proposal_never_counts_against_label_studio(proposal, reference):
+    assert 0 <= label_studio.from_proposal(proposal, reference) <= label_studio.from_blank(reference)
