@@ -54,7 +54,7 @@ def begun_draft(annotation: Annotation) -> Draft:
 def next_draft(annotation: Annotation, operation: Operation) -> Draft:
     before = begun_draft(annotation)
     if operation.get("type") == "propose":
-        after = _propose_the_rest(annotation, before)
+        after = _propose_again(annotation, before)
     else:
         try:
             is_answer = operation.get("answer") is True
@@ -121,7 +121,7 @@ def _answer(annotation: Annotation, draft: Draft, operation: Operation) -> Draft
     return give_answer(proposer, draft, operation)
 
 
-def _propose_the_rest(annotation: Annotation, draft: Draft) -> Draft:
+def _propose_again(annotation: Annotation, draft: Draft) -> Draft:
     if not is_assisted(annotation):
         raise InputError("This annotation is made without the model's proposals.")
     document = annotation.document

@@ -15,7 +15,7 @@ from django.views.decorators.http import require_safe
 
 from annotator.core import access, markdown
 from annotator.corpus import guidelines, metadata
-from annotator.editor import editor_files, rules, times
+from annotator.editor import editor_files, review, rules, times
 from annotator.editor import state as editor_state
 from annotator.models import Annotation, Kind
 from annotator.workflow import policy
@@ -100,6 +100,7 @@ def _task(request: HttpRequest, annotation: Annotation) -> dict[str, Any]:
         "urls": urls,
         "layers": annotation.layers,
         "assisted": rules.is_assisted(annotation),
+        "source": review.source_of(annotation),
         "adjudication": is_gold,
         "times": times.are_on(annotation),
         "user": request.user.pk,

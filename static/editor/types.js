@@ -7,6 +7,7 @@
 
 /**
  * @typedef {object} Pins
+ * @property {number} [checked] The last character that a person has checked.
  * @property {number[]} cuts
  * @property {number[]} joins
  * @property {[number, number, string][]} pairs
@@ -42,8 +43,9 @@
  */
 
 /** @typedef {{offsets: number[], tokens: string[], candidates: number[], time_expressions: Pair[]}} Tokens */
-/** @typedef {{key: string, label: string, operation: Operation, current: boolean}} Choice */
-/** @typedef {{prompt: string, choices: Choice[], segments: number[], offset: number | null}} Question */
+/** @typedef {{key: string, label: string, operation: Operation, current: boolean, edges: Pair[], releases: string[]}} Choice */
+/** @typedef {{prompt: string, choices: Choice[], segments: number[], offset: number | null, boundaries: number[]}} Question */
+/** @typedef {{version: number, questions: Question[], more: boolean, fault: string, notice: string, caveat: string}} Findings */
 /** @typedef {{pairs: number, earlier: number[], later: number[]}} Orderings */
 /** @typedef {{edges: Pair[], gained: Orderings, lost: Orderings}} Preview */
 
@@ -53,6 +55,7 @@
  * @property {Record<string, string>} urls
  * @property {"both" | "segments" | "order"} layers
  * @property {boolean} assisted
+ * @property {string} source Who proposes for this work; empty if nobody does.
  * @property {boolean} adjudication
  * @property {boolean} times
  * @property {number} user
@@ -82,8 +85,6 @@
  * Segments and edges, by index, that stand out to explain something.
  * @typedef {{tone: "cycle" | "lost" | "changed", segments: number[], edges: Pair[], message?: string}} Highlight
  */
-
-/** @typedef {{edge: Pair, label?: string}} SuggestedEdge */
 
 /**
  * A few characters shown beside a segment, in the text and on its node.

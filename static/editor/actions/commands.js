@@ -3,6 +3,7 @@
 import { join, pickWord } from "./boundaries.js";
 import { writeNote } from "./notes.js";
 import { groupOperations, pickTarget, place } from "./moves.js";
+import { checkToHere } from "../review/checking.js";
 import { TIME_COMMANDS, timePins } from "../times/time-commands.js";
 import { formatNumbers } from "../wording.js";
 
@@ -171,6 +172,11 @@ export const COMMANDS = [
   { key: "X", help: "Cut at any word", offer: cutInside },
   { key: "J", help: "Join to the segment before; with several selected, to each other", offer: merge },
   { key: "K", help: "Keep the boundary before a segment: pin it as it is", inMenu: true, offer: confirm },
+  {
+    key: "V",
+    help: "Mark the text as checked down to a segment, so that no new proposal changes it",
+    offer: checkToHere,
+  },
   { key: "N", help: "Note on a segment", offer: note("segment") },
   { key: "Shift+N", help: "Note on the boundary before it", inMenu: true, offer: note("boundary") },
   { key: "L", help: "Release the selection's pins", inMenu: true, offer: release },

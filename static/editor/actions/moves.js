@@ -30,12 +30,14 @@ export function groupOperations(operations) {
  * @param {Placement} placement
  * @param {number[]} anchors
  */
-export function placementEdit({ annotation }, moved, placement, anchors) {
+export function placementEdit({ annotation, question }, moved, placement, anchors) {
   if (anchors.length === 2 && annotation.precedes(anchors[1], anchors[0])) anchors = [anchors[1], anchors[0]];
   const segments = moved.map((index) => annotation.starts[index]);
   const [anchor, until] = anchors.map((index) => annotation.starts[index]);
+  // Moving what the review is asking about answers it.
+  const answer = segments.some((start) => question?.segments.includes(start)) || undefined;
   /** @type {Operation[]} */
-  let operations = [{ type: "move", segments, placement, anchor, until }];
+  let operations = [{ type: "move", segments, placement, anchor, until, answer }];
   if (placement === "edge") operations = segments.map((earlier) => ({ type: "connect", earlier, later: anchor }));
   if (placement === "unordered") {
     operations = segments.map((segment) => ({ type: "relate", segment, other: anchor, relation: "null" }));

@@ -1,6 +1,7 @@
 /** Writing a note, and the side panel's lists of notes and pins. */
 
 import { button, byId, make, setText } from "../dom.js";
+import { checkedCount, uncheck } from "../review/checking.js";
 import { timePins } from "../times/time-commands.js";
 
 /** @import {Annotation} from "../state/annotation.js" */
@@ -96,7 +97,10 @@ export function listNotesAndPins(workspace) {
         return item(`On ${subjectOf(annotation, offset, target)}: ${text}`, [offset], rewrite);
       }),
     );
+    const checked = checkedCount(annotation);
+    const release = { label: "Release", run: () => uncheck(workspace) };
     byId("pin-list").replaceChildren(
+      ...(checked ? [item(`Checked down to ${checked}`, [annotation.starts[checked - 1]], release)] : []),
       ...pins.cuts.map((offset) => pin(`A cut before ${number(offset)}`, [offset], { offset })),
       ...pins.joins.map((offset) => pin(`No cut in ${number(offset)} before “${word(offset)}”`, [offset], { offset })),
       ...[...timePins(annotation)].map(([segment, words]) => pin(words, [segment], { segment })),

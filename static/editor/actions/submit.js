@@ -84,12 +84,13 @@ async function submitWarnings({ annotation, canOrder, settings, server }) {
   const isolated = canOrder ? annotation.isolated : [];
   const review = settings.adjudication ? (await server.get("review")).data : {};
   const open = review.questions?.length ?? 0;
+  const differences = `${review.more ? "At least " : ""}${pluralize(open, "difference")}`;
   const subject =
     isolated.length === 1 ? `Segment ${formatNumbers(isolated)} has` : `Segments ${formatNumbers(isolated)} have`;
   return [
     review.notice,
     isolated.length > 0 && `${subject} no edge. A segment should come before or after at least one other.`,
     ...timeWarnings(annotation.state.times),
-    open > 0 && `${pluralize(open, "difference")} between the annotators ${open === 1 ? "is" : "are"} not settled.`,
+    open > 0 && `${differences} between the annotators ${open === 1 ? "is" : "are"} not settled.`,
   ].flatMap((warning) => warning || []);
 }

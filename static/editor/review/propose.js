@@ -1,17 +1,26 @@
-/** Asking the model to propose again around the pins, and saying what it changed. */
+/** Proposing again around the pins and the checked text, and saying what that changed. */
 
-import { byId } from "../dom.js";
+import { byId, setText } from "../dom.js";
 import { pluralize } from "../wording.js";
+import { checkedCount, markChecked } from "./checking.js";
 
 /** @import {Workspace} from "../state/workspace.js" */
 
 /** @param {Workspace} workspace */
 export function setUpPropose(workspace) {
-  const proposing = () => workspace.outbox.waiting.some(({ operation }) => operation.type === "propose");
-  byId("propose").addEventListener("click", ({ detail }) => {
-    if (detail < 2) workspace.edit({ type: "propose" }, "Propose the rest");
+  markChecked(workspace);
+  const control = byId("propose");
+  control.addEventListener("click", () => workspace.edit({ type: "propose" }, "Propose again"));
+  workspace.onChange(() => {
+    const { annotation, outbox } = workspace;
+    const checked = checkedCount(annotation);
+    const allChecked = checked > 0 && checked === annotation.size;
+    setText(control, checked && !allChecked ? `Propose again after ${checked}` : "Propose again");
+    control.toggleAttribute(
+      "disabled",
+      allChecked || outbox.waiting.some(({ operation }) => operation.type === "propose"),
+    );
   });
-  workspace.onChange(() => byId("propose").toggleAttribute("disabled", proposing()));
   workspace.onSaved(({ type }, before) => {
     if (type !== "propose") return;
     const { recut, retimed, drawn, erased, segments } = workspace.highlightChanges(before);
@@ -22,10 +31,13 @@ export function setUpPropose(workspace) {
       erased.length && `${pluralize(erased.length, "edge")} removed`,
     ].filter(Boolean);
     const undo = { label: "Undo", run: () => workspace.undo() };
+    const advice = checkedCount(before)
+      ? ""
+      : " To keep what you have read, undo, select its last segment and press V.";
     workspace.set({
       notice: segments.length
-        ? { message: `Proposed around your pins: ${changes.join(", ")}. The changes are outlined.`, actions: [undo] }
-        : { message: "Given your pins, the model would change nothing." },
+        ? { message: `Proposed again around your pins: ${changes.join(", ")}, as outlined.${advice}`, actions: [undo] }
+        : { message: `Given your pins, ${workspace.settings.source} would change nothing.` },
     });
   });
 }

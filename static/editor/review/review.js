@@ -1,16 +1,14 @@
-/** Stepping through the model's doubts or, in an adjudication, the annotators' differences: one key each. */
+/** Stepping through a proposer's doubts or, in an adjudication, the annotators' differences: one key each. */
 
-import { button, byId, focusText, make, setText } from "../dom.js";
+import { byId, focusText } from "../dom.js";
+import { ReviewCard } from "./card.js";
+import { showConsequences } from "./consequences.js";
+import { OfferedPlaces } from "./offered-places.js";
+import { Questions } from "./questions.js";
 
-/** @import {Annotation} from "../state/annotation.js" */
-/** @import {Action, Question} from "../types.js" */
+/** @import {Answer} from "./card.js" */
+/** @import {Action, Choice, Findings, Question} from "../types.js" */
 /** @import {Workspace} from "../state/workspace.js" */
-
-// Outside a review, the marks can wait for a pause in the editing.
-const [PAUSE_MS, PAUSE_PER_SEGMENT_MS] = [400, 4];
-// The model's work must not compete with the page's first paint.
-const FIRST_PAUSE_MS = 100;
-const CONTEXT_TOKENS = 16;
 
 /** @param {Question} question */
 const nameOf = ({ offset, segments }) => `${offset}:${segments}`;
@@ -19,125 +17,139 @@ export class Review {
   open = false;
   /** Put off until the others are answered, in the order put off. @type {string[]} */
   #postponed = [];
-  /** The versions that questions have been asked for, and have come for. */
-  #versions = { wanted: -1, had: -1 };
-  #timer = 0;
-  #shown = "";
-  /** What an adjudication has not compared, or what has changed beneath it. */
-  #notice = "";
+  #card = new ReviewCard();
+  #places = new OfferedPlaces();
+  /** @type {Choice | null} */
+  #pointed = null;
+  #questions;
   #workspace;
 
   /** @param {Workspace} workspace */
   constructor(workspace) {
     this.#workspace = workspace;
+    this.#questions = new Questions(workspace, (found, earlier) => this.#receive(found, earlier));
+    showConsequences(workspace);
     workspace.onChange(() => this.#draw());
     byId("review").addEventListener("click", () => this.toggle());
     byId("close-review").addEventListener("click", () => this.toggle());
-    this.open = workspace.settings.adjudication && workspace.editable;
-  }
-
-  /** An answer given now would be to the question on show, about the state on show. */
-  get #upToDate() {
-    const { annotation, outbox } = this.#workspace;
-    return this.#versions.had === annotation.state.version && !outbox.waiting.length;
+    byId("review-quotes").addEventListener("click", () => this.#revealSubject());
+    if (workspace.settings.adjudication && workspace.editable) this.toggle();
   }
 
   /** @returns {Action[]} */
   get actions() {
     const { question } = this.#workspace;
-    if (!question) return [];
-    const answers = question.choices.map(({ key, label, operation, current }) => ({
-      key: key.toUpperCase(),
-      label: current ? `${label} (as now)` : label,
-      run: () => {
-        focusText();
-        if (this.#upToDate) this.#workspace.edit(operation, `${question.prompt} ${label}`);
-      },
-    }));
-    return [...answers, { key: "→", label: "Not now", run: () => this.#postpone(question) }];
+    return question ? [...this.#answers(question), this.#notNow(question)] : [];
   }
 
   toggle() {
     this.open = !this.open;
-    if (this.open && !this.#upToDate) void this.#fetch();
+    this.#questions.hurry(this.open);
     this.#ask();
     focusText();
   }
 
+  /**
+   * @param {Question} question
+   * @returns {Answer[]}
+   */
+  #answers(question) {
+    const workspace = this.#workspace;
+    /** @type {(act: () => void) => () => void} */
+    const ifOnShow = (act) => () => {
+      focusText();
+      if (this.#questions.upToDate && workspace.question) act();
+    };
+    /** @type {Answer[]} */
+    const answers = question.choices.map((choice) => ({
+      key: choice.key.toUpperCase(),
+      label: choice.label,
+      current: choice.current,
+      releases: choice.releases,
+      // A waiting edit's label is stored in the browser, so it leaves out the quotations.
+      run: ifOnShow(() =>
+        workspace.edit(choice.operation, `${question.prompt} ${choice.label.replace(/ “.*?”/g, "")}`),
+      ),
+      point: (pointed) => this.#point(pointed ? choice : null),
+    }));
+    if (!question.segments.length || workspace.settings.adjudication || this.#isSelected(question)) return answers;
+    const choose = ifOnShow(() =>
+      workspace.select(question.segments.map((start) => workspace.annotation.segmentAt(start))),
+    );
+    return [...answers, { key: "E", label: "Elsewhere…", run: choose }];
+  }
+
+  /**
+   * Any move of the segments in question is an answer, so “Elsewhere” only has to select them.
+   * @param {Question} question
+   */
+  #isSelected({ segments }) {
+    const { selection } = this.#workspace;
+    return segments.length > 0 && String(selection) === String(segments);
+  }
+
   /** @param {Question} question */
-  #postpone(question) {
-    this.#postponed = [...this.#postponed.filter((name) => name !== nameOf(question)), nameOf(question)];
+  #notNow(question) {
+    const run = () => {
+      this.#postponed = [...this.#postponed.filter((name) => name !== nameOf(question)), nameOf(question)];
+      this.#ask();
+      focusText();
+    };
+    return { key: "→", label: "Not now", run };
+  }
+
+  /**
+   * @param {Findings} found
+   * @param {Findings | null} earlier
+   */
+  #receive({ questions, fault, notice }, earlier) {
+    const workspace = this.#workspace;
+    if (fault && fault !== earlier?.fault) workspace.warn(`The model cannot help just now. ${fault}`);
+    // An adjudication with no questions has its notice on the card.
+    const isOnCard = workspace.settings.adjudication && !questions.length;
+    if (notice && notice !== earlier?.notice && !isOnCard) workspace.warn(notice);
+    workspace.set({ questions });
     this.#ask();
   }
 
   #ask() {
+    const workspace = this.#workspace;
     const turn = (/** @type {Question} */ question) => this.#postponed.indexOf(nameOf(question));
-    const [question = null] = this.open ? [...this.#workspace.questions].sort((a, b) => turn(a) - turn(b)) : [];
-    const before = this.#workspace.question;
-    const moved = question && (!before || nameOf(before) !== nameOf(question));
-    this.#workspace.set({
-      question,
-      ...(moved ? { selection: [], reveal: question.offset ?? question.segments[0] } : {}),
-    });
+    const [question = null] = this.open ? [...workspace.questions].sort((a, b) => turn(a) - turn(b)) : [];
+    const isNew = question && (!workspace.question || nameOf(workspace.question) !== nameOf(question));
+    workspace.set({ question });
+    this.#pointed = null;
+    if (!isNew) return;
+    if (!workspace.mode) workspace.set({ selection: [] });
+    this.#revealSubject();
   }
 
-  async #fetch() {
-    clearTimeout(this.#timer);
-    const { ok, data } = await this.#workspace.server.get("review");
-    if (!ok) this.#timer = setTimeout(() => void this.#fetch(), 10 * PAUSE_MS);
-    if (!ok || data.version < this.#workspace.annotation.state.version) return;
-    if (data.fault && this.#versions.had < 0) this.#workspace.warn(`The model cannot help just now. ${data.fault}`);
-    if (data.version > this.#workspace.annotation.state.version) return void this.#workspace.refresh();
-    this.#versions.had = data.version;
-    if (data.notice && data.notice !== this.#notice && data.questions.length) this.#workspace.warn(data.notice);
-    this.#notice = data.notice;
-    this.#workspace.set({ questions: data.questions });
-    this.#ask();
+  #revealSubject() {
+    const { question } = this.#workspace;
+    if (question) this.#workspace.set({ reveal: question.offset ?? question.segments[0] });
+  }
+
+  /** @param {Choice | null} pointed The one place to show, or null for all. */
+  #point(pointed) {
+    if (pointed === this.#pointed) return;
+    this.#pointed = pointed;
+    this.#workspace.set({});
   }
 
   #draw() {
-    const { annotation, questions, question, editable, settings } = this.#workspace;
-    if (editable && this.#versions.wanted !== annotation.state.version) {
-      const pause = this.#versions.wanted < 0 ? FIRST_PAUSE_MS : PAUSE_MS + PAUSE_PER_SEGMENT_MS * annotation.size;
-      this.#versions.wanted = annotation.state.version;
-      clearTimeout(this.#timer);
-      this.#timer = setTimeout(() => void this.#fetch(), this.open ? 0 : pause);
-    }
-    if (!editable && questions.length) this.#workspace.set({ questions: [], question: null });
-    const known = this.#versions.had >= 0;
-    setText(byId("review-count"), known ? String(questions.length) : "…");
-    byId("review").ariaPressed = String(this.open);
-    byId("review-card").hidden = !this.open || !editable;
-    byId("review-card").ariaBusy = String(!this.#upToDate);
-
-    const showing = JSON.stringify([question, questions.length, known, this.#notice]);
-    if (showing === this.#shown) return;
-    this.#shown = showing;
-    const done = settings.adjudication
-      ? this.#notice || "Every difference is settled."
-      : "No doubts are left. The model can still be wrong where it is sure.";
-    setText(byId("review-prompt"), question?.prompt ?? (known ? done : "Looking for questions…"));
-    setText(byId("review-left"), question ? `${questions.length} left` : "");
-    byId("review-quotes").replaceChildren(...(question ? quotes(annotation, question) : []));
-    byId("review-choices").replaceChildren(...this.actions.map(button));
+    const workspace = this.#workspace;
+    const { questions, question, editable } = workspace;
+    if (!editable && questions.length) workspace.set({ questions: [], question: null });
+    const places = question?.segments.length && this.#questions.upToDate ? question.choices : [];
+    const pointed = places.filter(({ key }) => key === this.#pointed?.key);
+    this.#places.show(pointed.length ? pointed : places, question?.segments ?? []);
+    this.#card.draw(workspace, {
+      open: this.open,
+      busy: !this.#questions.upToDate,
+      found: this.#questions.found,
+      answers: question ? this.#answers(question) : [],
+      notNow: question && questions.length > 1 ? this.#notNow(question) : null,
+      moving: Boolean(question && this.#isSelected(question)),
+    });
   }
-}
-
-/**
- * The words in question, since two segments may be too far apart to see at once.
- * @param {Annotation} annotation
- * @param {Question} question
- */
-function quotes(annotation, { offset, segments }) {
-  if (offset !== null) {
-    const [token, { tokens }] = [annotation.tokenAt(offset), annotation.text];
-    const before = tokens.slice(Math.max(token - CONTEXT_TOKENS, 0), token).join("");
-    const after = tokens.slice(token, token + CONTEXT_TOKENS).join("");
-    return [make("p", { dir: "auto" }, `… ${before}`, make("b", { class: "gap" }, "|"), ` ${after}…`)];
-  }
-  return segments.slice(0, 3).map((start) => {
-    const index = annotation.segmentAt(start);
-    const words = make("span", { dir: "auto" }, annotation.words(index, 2 * CONTEXT_TOKENS));
-    return make("p", {}, make("span", { class: "number" }, String(index + 1)), words);
-  });
 }

@@ -58,11 +58,11 @@ export function edgeClasses(workspace) {
   const highlight = workspace.preview ?? workspace.highlight;
   const path = selectedPath(workspace);
   const [lit, onPath] = [new Set(highlight?.edges.map(String)), new Set(edgesAlong(path).map(String))];
-  const doubted = new Set(workspace.questions.flatMap(({ segments: [a, b] }) => [`${a}-${b}`, `${b}-${a}`]));
+  const doubted = new Set(workspace.questions.flatMap(({ segments }) => segments));
   return (edge) =>
     classNames({
       pinned: annotation.isPinned(edge),
-      doubtful: doubted.has(annotation.edgeKey(edge)) && !annotation.isPinned(edge),
+      doubtful: edge.some((end) => doubted.has(annotation.starts[end])) && !annotation.isPinned(edge),
       "on-path": onPath.has(String(edge)),
       selected: path.length === 2 && onPath.has(String(edge)),
       [highlight?.tone ?? "lit"]: lit.has(String(edge)),

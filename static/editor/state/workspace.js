@@ -9,7 +9,7 @@ import { Outbox } from "./outbox.js";
 
 /** @import {Edit, Entry, Store, Surroundings} from "./outbox.js" */
 /** @import {Reply, Server, Trouble} from "./server.js" */
-/** @import {Action, Badge, Highlight, Mode, Operation, Question, Settings, State, SuggestedEdge} from "../types.js" */
+/** @import {Action, Badge, Highlight, Mode, Operation, Question, Settings, State} from "../types.js" */
 
 /** @typedef {(operation: Operation, before: Annotation, answer: State) => void} SavedListener */
 
@@ -47,8 +47,6 @@ export class Workspace {
   leaving = false;
   /** What the last request said of the connection and the sign-in. @type {{kind: Trouble, message: string} | null} */
   trouble = null;
-  /** Arrows that the graph does not have, drawn dashed to show a choice. @type {SuggestedEdge[]} */
-  suggestedEdges = [];
   /**
    * What features add to each segment, in the text, the graph and the timeline. Each function is called once a drawing,
    * and the function that it returns once a segment.
@@ -277,7 +275,11 @@ export class Workspace {
     if (ok) for (const listener of this.#savedListeners) listener(operation, before, data);
     if (ok && operation.type === "move") this.set({ reveal: this.cursor });
     if (status === 422 && data.path) this.#showCycle(message, data.path, data.repair);
-    else if (!ok && !this.outbox.held.some(({ id }) => id === entry.id)) this.warn(message);
+    else if (ok || this.outbox.held.some(({ id }) => id === entry.id)) return;
+    else if (data.releases) {
+      const run = () => this.edit({ ...operation, release: true }, entry.label);
+      this.set({ notice: { message, warning: true, actions: [{ label: `${entry.label} anyway`, run }] } });
+    } else this.warn(message);
   }
 
   /**

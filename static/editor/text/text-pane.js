@@ -55,8 +55,10 @@ export class TextPane {
     for (const [offset, mark] of this.#candidates) setAttribute(mark, "class", `candidate ${boundaryClasses(offset)}`);
     if (cursor !== null) setAttribute(this.#list, "aria-activedescendant", this.#rows[annotation.segmentAt(cursor)].id);
 
-    const asked = question?.offset ?? null;
-    const pointed = caret ?? (asked === null || annotation.startsSegment(asked) ? null : annotation.tokenAt(asked));
+    const asked = question?.boundaries.find(
+      (offset) => !annotation.startsSegment(offset) && !this.#candidates.has(offset),
+    );
+    const pointed = caret ?? (asked === undefined ? null : annotation.tokenAt(asked));
     this.#caret?.classList.remove("caret");
     this.#caret = pointed === null ? undefined : this.#tokens[pointed];
     this.#caret?.classList.add("caret");
@@ -66,14 +68,14 @@ export class TextPane {
   #boundaryClasses() {
     const { annotation, questions, question, outbox } = this.#workspace;
     const pinned = new Set([...annotation.pinnedCuts, ...annotation.state.pins.joins]);
-    const doubted = new Set(questions.map(({ offset }) => offset));
+    const doubted = new Set(questions.flatMap(({ boundaries }) => boundaries));
     const waiting = new Set(outbox.waiting.map(({ operation }) => operation.offset));
     return (offset) =>
       classNames({
         pinned: pinned.has(offset),
         doubtful: doubted.has(offset) && !pinned.has(offset),
         waiting: waiting.has(offset),
-        asked: question?.offset === offset,
+        asked: question?.boundaries.includes(offset),
       });
   }
 
