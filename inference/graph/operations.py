@@ -221,7 +221,9 @@ def _release(draft: Draft, fields: _Fields) -> Draft:
     if "segments" in fields.operation:
         starts = {draft.annotation.segments[index].start for index in fields.segments()}
         named = (pin for pin in draft.pins.pairs if len(starts & {pin.first, pin.second}) == min(len(starts), 2))
-        return replace(draft, pins=(draft.pins - Pins(pairs=frozenset(named))).true_of(draft.annotation))
+        # Were they still counted as placed, the released pairs would stay as they are.
+        released = Pins(pairs=frozenset(named), placed=frozenset(starts))
+        return replace(draft, pins=(draft.pins - released).true_of(draft.annotation))
     return replace(draft, pins=Pins())
 
 

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from django.urls import reverse
 from playwright.sync_api import expect
@@ -7,6 +9,8 @@ from annotator.workflow import lifecycle
 from inference.graph.annotation import Annotation as Graph
 from tests.browser.editor_page import EditorPage
 from tests.drafts import CHAIN, STARTS, STORY, begin, believe
+
+REVIEW = re.compile("/review/?$")
 
 
 @pytest.fixture
@@ -27,9 +31,9 @@ def test_places_are_offered_in_words_and_in_the_graph_and_any_move_answers(cast,
     editor.press("r")
     asks(editor, "Does the time change here?")
     page.locator("#review-choices button", has_text="Yes, cut").dblclick()
-    asks(editor, "Where does 2 belong?")
+    asks(editor, "Where does 1 belong?")
     choices, places = page.locator("#review-choices button"), page.locator("#offered-places text")
-    expect(choices.nth(1)).to_contain_text("First of all, before 1 “She was admitted.”")
+    expect(choices.nth(1)).to_contain_text("After 2 “She had asthma.”, before 3 “A week earlier she fell.”")
     expect(places).to_have_text([f"Place {number}" for number in range(1, choices.count())])
     choices.nth(1).hover()
     expect(places).to_have_text(["Place 2"])
@@ -38,14 +42,14 @@ def test_places_are_offered_in_words_and_in_the_graph_and_any_move_answers(cast,
     editor.press("e a 4 Enter")
     asks(editor, "No more questions")
     asks(editor, "also makes mistakes that it is sure of")
-    assert editor.edges() == {(1, 3), (3, 4), (4, 2), (2, 5)}
+    assert editor.edges() == {(2, 3), (3, 4), (4, 1), (1, 5)}
     expect(places).to_have_count(0)
 
 
 def test_an_answer_drops_a_pin_only_after_saying_which(cast, edit):
     editor = edit(begin(cast, assisted=True))
-    editor.press("5 k 2 e 3 Enter r")
-    asks(editor, "Where does")
+    editor.press("5 k 1 e 3 Enter 2 e 3 Enter r")
+    asks(editor, "Where does 2 belong?")
     before = editor.edges()
     editor.press("e a 4 Enter")
     expect(editor.notices).to_contain_text("That goes against what is pinned: 2 before 3.")
@@ -58,12 +62,12 @@ def test_only_one_request_for_questions_is_in_flight(cast, edit):
     editor = edit(begin(cast, assisted=True), intercepting=True)
     expect(editor.page.locator("#review-count")).to_have_text("2")
     held = []
-    editor.page.route("**/review*", lambda route: held.append(route))
-    with editor.page.expect_request("**/review*"):
+    editor.page.route(REVIEW, lambda route: held.append(route))
+    with editor.page.expect_request(REVIEW):
         editor.press("r 5 k")
     editor.press("4 k 3 k")
     assert len(held) == 1
-    editor.page.unroute("**/review*")
+    editor.page.unroute(REVIEW)
     asks(editor, "1 left")
 
 
