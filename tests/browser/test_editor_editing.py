@@ -154,7 +154,7 @@ def test_doubts_are_answered_by_key_and_proposals_work_around_the_pins(cast, edi
     assert editor.edges() == {(2, 1), (1, 3), (3, 4)}
     expect(editor.edge(2, 1)).to_contain_class("pinned")
     editor.press("p")
-    expect(editor.notices).to_contain_text("would change no cut or edge")
+    expect(editor.notices).to_contain_text("would change nothing")
 
     editor.press("i")
     page.locator("#pin-list li", has_text="1 after 2").get_by_role("button", name="Release").click()

@@ -73,12 +73,12 @@ def test_only_one_request_for_questions_is_in_flight(cast, edit):
 
 def test_proposing_again_leaves_checked_text_alone(cast, edit):
     editor = edit(begin(cast, edges=[(2, 0), (0, 1), (1, 4), (4, 3)], assisted=True))
-    editor.press("3 d")
+    editor.press("3 v")
     expect(editor.page.locator("#propose")).to_have_text("Propose again after 3")
     expect(editor.page.locator(".segment.checked")).to_have_count(3)
     editor.press("p")
     assert editor.edges() == {(3, 1), (1, 2), (2, 4), (4, 5)}
-    editor.press("d p")
+    editor.press("v p")
     assert editor.edges() == {(1, 2), (2, 3), (3, 4), (4, 5)}
 
 
@@ -88,7 +88,7 @@ def test_the_editor_names_an_outside_proposer_and_warns_of_another_language(cast
     editor = edit(lifecycle.start(document=document, user=cast.ann))
     expect(editor.page.locator("#source")).to_have_text("Proposed by <big> model")
     editor.press("p")
-    expect(editor.notices).to_contain_text("<big> model would change no cut or edge")
+    expect(editor.notices).to_contain_text("<big> model would change nothing")
 
     spanish = begin(cast, "La paciente ingresó el lunes y fue dada de alta dos días después.", (), (), assisted=True)
     expect(edit(spanish).notices).to_contain_text("does not look like English")
