@@ -21,13 +21,13 @@ def time_counts(reference: Annotation, proposed: Annotation) -> np.ndarray:
     origin, is_same_origin = proposed.times[reference.central], proposed.central == reference.central
     for index, (wanted, given) in enumerate(zip(reference.times, proposed.times, strict=True)):
         if wanted is not None:
-            counts[:3] += [1, given is not None, given is not None and _is_right(wanted, given, origin, is_same_origin)]
+            counts[:3] += [1, given is not None, given is not None and is_right(wanted, given, origin, is_same_origin)]
         elif index != reference.central:
             counts[3:] += [1, given is not None]
     return counts
 
 
-def _is_right(wanted: Time, given: Time, origin: Time | None, is_same_origin: bool) -> bool:
+def is_right(wanted: Time, given: Time, origin: Time | None, is_same_origin: bool) -> bool:
     """`origin` is the time that the proposal gives to the reference's central event.
 
     Dates agree as far as both go, and the proposal's is no coarser than the reference's month, or year. Distances
