@@ -17,9 +17,11 @@ from inference.corpus import Document, Layers
 from inference.errors import InputError
 from inference.graph.annotation import Annotation
 from inference.graph.draft import Draft
+from inference.graph.times import Date
 from inference.learning.examples import text_fingerprint
 from inference.proposing.imported import ImportedProposer
 from inference.proposing.proposer import Proposal, Proposer, check_request
+from inference.proposing.times import ProposedTimes
 from inference.text.clauses import find_candidates
 
 EXAMPLES = 3
@@ -83,8 +85,8 @@ class ChatProposer(Proposer):
     def pair_probabilities(self, annotation: Annotation) -> ArrayLike:
         return self._answered(annotation.text).pair_probabilities(annotation)
 
-    def add_times(self, annotation: Annotation) -> Annotation:
-        return self._answered(annotation.text).add_times(annotation)
+    def propose_times(self, draft: Draft, *, written: Date | None = None, day_first: bool = False) -> ProposedTimes:
+        return self._answered(draft.annotation.text).propose_times(draft, written=written, day_first=day_first)
 
     def propose(
         self,

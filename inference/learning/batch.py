@@ -28,22 +28,25 @@ def with_proposals(
     keep_segments: bool = False,
     decoder: str = "ilp",
     workers: int | None = None,
+    day_first: bool = False,
 ) -> Iterator[tuple[Document, bool]]:
     """Each document in turn, with a proposal as its last labelling, and whether its graph is known to be optimal.
 
     With `keep_segments`, the proposal orders the segments of the document's first labelling.
+    A document's `date` anchors its times, and with `day_first`, 6/9 is in September.
     """
     if keep_segments:
         require_segments(documents)
     workers = min(workers or usable_cores(), sum(len(document.text) for document in documents) // CHARACTERS_PER_WORKER)
     if min(workers, len(documents)) < 2:
         yield from (
-            _labelled(model, document, _propose(model, keep_segments, decoder, document)) for document in documents
+            _labelled(model, document, _propose(model, keep_segments, decoder, day_first, document))
+            for document in documents
         )
         return
     # Forking is not safe once the solver has started threads.
     with ProcessPoolExecutor(workers, multiprocessing.get_context("spawn"), _start_worker, (model,)) as pool:
-        proposals = pool.map(partial(_propose_in_worker, keep_segments, decoder), documents, chunksize=2)
+        proposals = pool.map(partial(_propose_in_worker, keep_segments, decoder, day_first), documents, chunksize=2)
         yield from map(partial(_labelled, model), documents, proposals)
 
 
@@ -64,10 +67,10 @@ def usable_cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-def _propose(model: Model, keep_segments: bool, decoder: str, document: Document) -> Proposal:
+def _propose(model: Model, keep_segments: bool, decoder: str, day_first: bool, document: Document) -> Proposal:
     draft = Draft(document.labellings[0].annotation) if keep_segments else None
     # Nobody is waiting at a screen, so the decoder has its own, longer time limit.
-    propose = partial(model.propose, decoder=decoder, time_limit=None)
+    propose = partial(model.propose, decoder=decoder, time_limit=None, written=document.date, day_first=day_first)
     return propose(document.text, candidates=document.candidates, draft=draft, keep_segments=keep_segments)
 
 
@@ -80,5 +83,5 @@ def _start_worker(model: Model) -> None:
     _worker_model = model
 
 
-def _propose_in_worker(keep_segments: bool, decoder: str, document: Document) -> Proposal:
-    return _propose(_worker_model, keep_segments, decoder, document)
+def _propose_in_worker(keep_segments: bool, decoder: str, day_first: bool, document: Document) -> Proposal:
+    return _propose(_worker_model, keep_segments, decoder, day_first, document)

@@ -10,13 +10,19 @@ import numpy as np
 
 from inference.errors import InputError
 from inference.graph.annotation import Annotation
+from inference.graph.draft import Draft
+from inference.graph.times import Date, Distance
 from inference.learning.encoder.runtime import encoder_named
 from inference.learning.model_file import Card, pack, unpack
 from inference.learning.passages import passages
 from inference.learning.recipes import RECIPES
 from inference.learning.scorer import Evidence, Scorer, to_probabilities
 from inference.proposing.proposer import NOT_COMPARED, Proposer, inner_offsets, token_starts
+from inference.proposing.times import ProposedTimes
 from inference.text.analysis import analyse
+from inference.text.times.normalisation.choosing import normalise
+from inference.text.times.normalisation.frame import Frame
+from inference.text.times.weights import default_time_model
 
 DEFAULT_MODEL_PATH = Path(__file__).parent.parent / "data" / "default.tdag-model"
 
@@ -83,6 +89,17 @@ class Model(Proposer):
             pairs = np.triu_indices(len(cuts) + 1, 1)
             probabilities[segments, segments][pairs] = self._score_pairs(text, cuts, annotation.text, start)
         return probabilities
+
+    def propose_times(self, draft: Draft, *, written: Date | None = None, day_first: bool = False) -> ProposedTimes:
+        """Pinned times stand, and the others count from them. Every model uses the library's one time model."""
+        annotation, pins = draft.annotation, draft.pins
+        if not annotation.segments:
+            return ProposedTimes.of(annotation)
+        stated = {annotation.index_at(start): time for start, time in pins.times}
+        # A stated distance would mean something else from another central event.
+        is_kept = pins.central is not None or any(isinstance(time, Distance) for time in stated.values())
+        frame = Frame(annotation, written, day_first)
+        return ProposedTimes(*normalise(frame, default_time_model(), annotation.central if is_kept else None, stated))
 
     def cut_evidence(self, text: str, candidates: Sequence[int]) -> Evidence:
         evidence = self.recipe.segmenter.evidence(self.segmenter.base_weights, analyse(text), candidates)

@@ -9,8 +9,11 @@ from inference.agreement.differences import relations_over
 from inference.corpus import Layers
 from inference.errors import InputError
 from inference.graph.annotation import Annotation
+from inference.graph.draft import Draft
 from inference.graph.time_edits import carry_times
+from inference.graph.times import Date
 from inference.proposing.proposer import NOT_COMPARED, Proposer, pair_chances
+from inference.proposing.times import ProposedTimes
 
 # An annotation holds no probabilities, so all that it says counts as this sure.
 CONFIDENCE = 0.999
@@ -69,8 +72,13 @@ class ImportedProposer(Proposer):
             chances[silent] = (1 - _LEANING) / 3 + _LEANING * np.asarray(leaning)
         return chances
 
-    def add_times(self, annotation: Annotation) -> Annotation:
-        return carry_times(self.annotation, annotation) if self.annotation.has_times else annotation
+    def propose_times(self, draft: Draft, *, written: Date | None = None, day_first: bool = False) -> ProposedTimes:
+        """Its own times. They order the segments only if it has no order of its own."""
+        if self.annotation.has_times:
+            timed = carry_times(self.annotation, draft.annotation)
+            return ProposedTimes.of(timed, 0 if self.annotation.edges else CONFIDENCE)
+        propose = self._orderer.propose_times if self._orderer else super().propose_times
+        return propose(draft, written=written, day_first=day_first)
 
     def _require(self, text: str) -> None:
         if text != self.annotation.text:

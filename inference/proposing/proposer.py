@@ -15,9 +15,12 @@ from inference.decoding import decode
 from inference.errors import InputError
 from inference.graph.annotation import Annotation
 from inference.graph.draft import Draft
-from inference.graph.time_edits import keep_stated_times
+from inference.graph.pins import Pins
+from inference.graph.time_edits import carry_times, keep_stated_times
+from inference.graph.times import Date
 from inference.limits import MAX_DOCUMENT_CHARACTERS, MAX_SEGMENTS
 from inference.proposing.conditioning import Chances, around_placed
+from inference.proposing.times import ProposedTimes, fixed_by_times, sure_order
 
 DECODING_SECONDS = 5.0
 # Forward, backward, null: what a proposer gives for a pair that it did not look at, such as two segments far apart in
@@ -46,9 +49,9 @@ class Proposer(ABC):
     def pair_probabilities(self, annotation: Annotation) -> ArrayLike:
         """An (n, n, 3) array: `[i, j]` for i < j holds forward, backward and null. The rest is not read."""
 
-    def add_times(self, annotation: Annotation) -> Annotation:
-        """`annotation`, which is cut and ordered, with its central event and times. By default it proposes none."""
-        return annotation
+    def propose_times(self, draft: Draft, *, written: Date | None = None, day_first: bool = False) -> ProposedTimes:
+        """The central event and the times of a draft's segments. By default, those that it has already."""
+        return ProposedTimes.of(draft.annotation)
 
     @property
     def name(self) -> str:
@@ -90,10 +93,15 @@ class Proposer(ABC):
         keep_segments: bool = False,
         decoder: str = "ilp",
         time_limit: float | None = DECODING_SECONDS,
+        times: bool = True,
+        written: Date | None = None,
+        day_first: bool = False,
     ) -> Proposal:
         """Propose an annotation that honours every pin of `draft`; with `keep_segments`, one with its segments.
 
         `candidates` are the offsets at which it may cut; without them, it finds its own.
+        `written` is the document's own date, from which "last Thursday" counts. With `day_first`, 6/9 is in September.
+        Segments whose sure times differ come in that order. Without `times` they still do, but no time is proposed.
         """
         from inference.text.clauses import find_candidates
 
@@ -105,17 +113,20 @@ class Proposer(ABC):
         else:
             chances = cut_chances(self, text, offered)
             annotation = _cut(text, chances, self.cut_threshold, draft)
+            if draft:
+                annotation = carry_times(draft.annotation, annotation)
             if chances:
                 doubts.append(float(np.mean([min(chance, 1 - chance) for chance in chances.values()])))
         scores = pair_chances(self, annotation)
         if (looked_at := compared(scores)).any():
             doubts.append(float(1 - scores[looked_at].max(axis=1).mean()))
-        fixed = draft.fixed_relations(annotation) if draft else None
+        pins = draft.pins if draft else Pins()
+        proposed = self.propose_times(Draft(annotation, pins), written=written, day_first=day_first)
+        timed = keep_stated_times(annotation.with_times(proposed.times, proposed.central), pins)
+        fixed = fixed_by_times(sure_order(timed, proposed, pins), draft.fixed_relations(annotation) if draft else {})
         scores = decoder_scores(self, scores, annotation, draft)
         edges, optimal = decode(scores, decoder, fixed=fixed, time_limit=time_limit)
-        annotation = self.add_times(annotation.with_edges(edges))
-        if draft:
-            annotation = keep_stated_times(annotation, draft.pins)
+        annotation = (timed if times else annotation).with_edges(edges)
         return Proposal(annotation, offered, optimal, sum(doubts) / max(len(doubts), 1))
 
 

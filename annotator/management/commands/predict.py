@@ -1,5 +1,6 @@
 from argparse import ArgumentParser
 from contextlib import nullcontext, suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -10,6 +11,7 @@ from inference.corpus import Document, Status
 from inference.decoding import METHODS
 from inference.errors import InputError
 from inference.formats import write_corpus
+from inference.graph.typed_dates import read_date
 from inference.learning.batch import require_segments, with_proposal, with_proposals
 
 
@@ -23,6 +25,8 @@ class Command(CorpusCommand):
         source.add_argument("--chat", metavar="ADDRESS", help=chat.CHAT_HELP)
         parser.add_argument("--decoder", choices=METHODS, default="ilp", help="default: ilp")
         parser.add_argument("--keep-segments", action="store_true", help="order the first annotation's segments")
+        parser.add_argument("--date-column", metavar="NAME", help="the metadata that holds each document's own date")
+        parser.add_argument("--day-first", action="store_true", help="read 6/9 as 6 September")
         parser.add_argument("-o", "--output", metavar="PATH", type=Path, help="default: standard output")
         chat.add_chat_arguments(parser)
         parser.add_argument(
@@ -38,7 +42,11 @@ class Command(CorpusCommand):
         model = named_model(options["model"])
         proposed, unproven = [], []
         with self.working_on(options) as (documents, progress):
-            for document, optimal in with_proposals(model, documents, keep_segments=keep_segments, decoder=decoder):
+            if column := options["date_column"]:
+                documents = self._dated(documents, column, options["day_first"])
+            for document, optimal in with_proposals(
+                model, documents, keep_segments=keep_segments, decoder=decoder, day_first=options["day_first"]
+            ):
                 proposed.append(document)
                 if not optimal and decoder.startswith("ilp"):
                     unproven.append(document.id)
@@ -46,6 +54,18 @@ class Command(CorpusCommand):
         self._write(proposed, output)
         for name in unproven:
             self.stderr.write(f"{name}: too long to decode exactly; a better graph may exist.", self.style.WARNING)
+
+    def _dated(self, documents: list[Document], column: str, day_first: bool) -> list[Document]:
+        if not any(column in document.meta for document in documents):
+            raise InputError(f"no document has metadata named {column!r}")
+        dated = [
+            replace(document, date=read_date(str(document.meta.get(column, "")), day_first=day_first))
+            for document in documents
+        ]
+        if undated := [document.id for document in dated if document.date is None]:
+            warning = f"{column!r} holds no date for {len(undated):,} of the documents, such as {undated[0]}."
+            self.stderr.write(warning, self.style.WARNING)
+        return dated
 
     def _ask(self, server: ChatServer, output: Path | None, keep_segments: bool, options: dict[str, Any]) -> None:
         """Answers are slow or cost money, so those that came are written whatever becomes of the rest."""

@@ -57,7 +57,7 @@ def describe(outcomes: Counter[str]) -> str:
 def project(document: Document, events: Events, proposer: "Proposer") -> tuple[Annotation, Counter[str]]:
     """The proposal, and how many of the file's links had each outcome."""
     # Its order is only a start, so the cheapest decoder will do.
-    annotation = proposer.propose(document.text, decoder="reading-order").annotation
+    annotation = proposer.propose(document.text, decoder="reading-order", times=False).annotation
     outcomes: Counter[str] = Counter()
     votes: Counter[Edge] = Counter()
     anchors = _Anchors(annotation, events.mentions)

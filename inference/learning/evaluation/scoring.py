@@ -48,7 +48,7 @@ class Attempt(NamedTuple):
 
 def attempt_of(proposer: Proposer, document: Document, decoder: str = "ilp") -> Attempt:
     # Nobody is waiting at a screen, so the decoder has its own, longer time limit.
-    propose = partial(proposer.propose, document.text, decoder=decoder, time_limit=None)
+    propose = partial(proposer.propose, document.text, decoder=decoder, time_limit=None, written=document.date)
     cut = propose().annotation
     for reference in references(document, Layers.ORDER)[:1]:
         # The segments alone: what the reference says of order and times must not reach the proposal.

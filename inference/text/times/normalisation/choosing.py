@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
-from inference.graph.times import Date, Time
+from inference.graph.times import Date, Distance, Time
 from inference.text.times.normalisation.candidates import Candidate, candidates
 from inference.text.times.normalisation.central import central_options
 from inference.text.times.normalisation.features import candidate_features
@@ -20,12 +20,12 @@ Chooser = Callable[[Story, int], Candidate]
 
 
 class Normalised(NamedTuple):
-    """The central event, and for each segment a time or None, each with its probability."""
+    """For each segment a time or None, and the central event, each with its probability."""
 
-    central: int
-    central_chance: float
     times: list[Time | None]
+    central: int
     chances: list[float]
+    central_chance: float
 
 
 def normalise(frame: Frame, model: TimeModel, central: int | None, stated: Mapping[int, Time | None]) -> Normalised:
@@ -33,7 +33,10 @@ def normalise(frame: Frame, model: TimeModel, central: int | None, stated: Mappi
     central_chance = 1.0
     if central is None:
         of_segments = probabilities(model.central, central_options(frame))
-        central = of_segments.index(central_chance := max(of_segments))
+        # What is some way from the central event cannot be it.
+        apart = {index for index, time in stated.items() if isinstance(time, Distance) and time.amount}
+        central = max(range(len(of_segments)), key=lambda index: (index not in apart, of_segments[index]))
+        central_chance = of_segments[central]
     chances = [1.0] * len(frame.segments)
 
     def choose(story: Story, index: int) -> Candidate:
@@ -45,7 +48,7 @@ def normalise(frame: Frame, model: TimeModel, central: int | None, stated: Mappi
             return Candidate(frame.written)
         return best
 
-    return Normalised(central, central_chance, tell(frame, central, choose), chances)
+    return Normalised(tell(frame, central, choose), central, chances, central_chance)
 
 
 def tell(frame: Frame, central: int, choose: Chooser) -> list[Time | None]:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import pairwise
 
 from inference.graph.times import Date
 from inference.text.times import dates
@@ -99,7 +100,7 @@ class _Scene:
             outcome[0],
             *self.context,
             *sorted({f"word {term}" for term in terms[:12]}),
-            *sorted({f"words {one} {other}" for one, other in zip(terms[:12], terms[1:], strict=False)}),
+            *sorted({f"words {one} {other}" for one, other in pairwise(terms[:13])}),
         ]
         cues = [own[0], own[1], *(feature for feature in own if feature.startswith("word"))]
         return [
@@ -150,7 +151,11 @@ class _Scene:
 
 
 def _label(expression: TimeExpression) -> str:
-    sign = "" if expression.kind in (Kind.WEEKDAY, Kind.CLOCK) else _sign(round(expression.days, 1 if expression.event else 4))
+    sign = (
+        ""
+        if expression.kind in (Kind.WEEKDAY, Kind.CLOCK)
+        else _sign(round(expression.days, 1 if expression.event else 4))
+    )
     return f"{expression.kind.name}{sign}"
 
 

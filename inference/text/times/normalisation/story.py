@@ -58,7 +58,7 @@ class Story:
             return
         self._reached.append((told.time, True))
         self.last = told
-        if told.expression and told.expression.kind == Kind.CLOCK or _has_clock(told.time):
+        if (told.expression and told.expression.kind == Kind.CLOCK) or _has_clock(told.time):
             self.last_clock = told
         if told.expression and told.anchor and told.expression.kind in (Kind.EVENT, Kind.ELAPSED, Kind.STORY):
             self.last_counted = told
@@ -99,8 +99,9 @@ class Story:
         yield "present", self._now(index, expression)
         if self.last:
             yield "last", self.last.time
-            if frame.analysed.sentence_of[frame.segments[self.last.index].start] == (
-                frame.analysed.sentence_of[frame.segments[index].start]
+            if (
+                frame.analysed.sentence_of[frame.segments[self.last.index].start]
+                == (frame.analysed.sentence_of[frame.segments[index].start])
             ):
                 yield "last in sentence", self.last.time
             elif self.last.index == index - 1:
