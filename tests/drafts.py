@@ -5,6 +5,7 @@ from itertools import pairwise
 import numpy as np
 
 from annotator.models import Annotation
+from inference import Proposer
 from tests.cast import annotate
 
 SENTENCES = ["She was admitted.", "She had asthma.", "A week earlier she fell.", "A scan was made.", "She went home."]
@@ -37,3 +38,4 @@ def believe(monkeypatch):
 
     monkeypatch.setattr("inference.learning.model.Model.cut_probabilities", cut_probabilities)
     monkeypatch.setattr("inference.learning.model.Model.pair_probabilities", pair_probabilities)
+    monkeypatch.setattr("inference.learning.model.Model.propose_times", Proposer.propose_times)

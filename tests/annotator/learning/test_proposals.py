@@ -25,7 +25,7 @@ def begin(document, settled=None, assisted=True):
 
 def test_two_annotators_begin_from_the_librarys_proposal_and_share_its_fingerprint(cast):
     (first, origin), (second, again) = begin(cast.document), begin(cast.document)
-    assert first == second == load_model().annotate(TEXT)
+    assert first == second == load_model().annotate(TEXT).with_times()
     assert origin == again
     assert (origin.assisted, origin.model) == (True, load_model().name)
     assert origin.proposal != begin(add_diaries(cast.project, [1])[0])[1].proposal
@@ -99,7 +99,8 @@ def test_a_new_model_leaves_work_in_progress_alone_and_serves_the_next_annotator
     before = list(Annotation.objects.values())
     use_diary_model(cast.project)
     assert list(Annotation.objects.values()) == before
-    assert lifecycle.start(document=document, user=cast.bob).draft.annotation == diary_model().annotate(document.text)
+    proposed = diary_model().annotate(document.text).with_times()
+    assert lifecycle.start(document=document, user=cast.bob).draft.annotation == proposed
 
 
 def test_with_a_damaged_model_people_annotate_by_hand_and_are_told_why(cast, signed_in):
