@@ -60,7 +60,8 @@ class Annotation:
         _check_tiling(text, spans)
         _check_edges(len(spans), pairs)
         order = Order.from_edges(len(spans), pairs)
-        for name, value in (("text", text), ("segments", spans), ("edges", order.reduction()), ("order", order)):
+        reduction = order.reduction_among(pairs)
+        for name, value in (("text", text), ("segments", spans), ("edges", reduction), ("order", order)):
             object.__setattr__(self, name, value)
         self._set_times(times, central)
 

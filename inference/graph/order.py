@@ -5,7 +5,7 @@ this keeps that at microseconds; the tests hold it to networkx.
 """
 
 import graphlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from typing import Self
@@ -104,6 +104,13 @@ class Order:
     def closure(self) -> list[Edge]:
         """Every ordered pair, as (earlier, later), sorted."""
         return [(first, second) for first, later in enumerate(self.later) for second in members(later)]
+
+    def reduction_among(self, edges: Sequence[Edge]) -> tuple[Edge, ...]:
+        """The same as `reduction`, and quicker, given edges whose closure this is."""
+        later, implied = self.later, [0] * len(self.later)
+        for first, second in edges:
+            implied[first] |= later[second]
+        return tuple(sorted({edge for edge in edges if not implied[edge[0]] >> edge[1] & 1}))
 
     def reduction(self) -> tuple[Edge, ...]:
         """The fewest edges with this closure, sorted."""
