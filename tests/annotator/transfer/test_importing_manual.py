@@ -33,6 +33,12 @@ def test_the_marked_example_has_two_segments(tmp_path):
     assert document.labellings[0].annotation.segment_text(1) == "after she had started amoxicillin."
 
 
+def test_the_example_of_opening_words_has_two_segments_and_a_time(tmp_path):
+    (tmp_path / "case.json").write_text(re.findall("```json\n(.*?)```", PAGE, re.DOTALL)[1])
+    annotation = read_documents(tmp_path)[0].labellings[0].annotation
+    assert (annotation.segment_text(1), str(annotation.times[1])) == ("after she fainted.", "-PT1H")
+
+
 def test_every_limit_is_stated():
     stated = re.findall(r"[\d,]+(?: MB)?", PAGE.partition("## Limits")[2])
     for name, value in vars(limits).items():
