@@ -74,6 +74,8 @@ def _draw_rows(canvas: "_Canvas", chart: Chart, top: float) -> list[Point]:
             at = (_TEXT, top + (number + 0.5) * _LINE)
             canvas.text(at, line, colour, bold=is_heading and row.timed, italic=is_heading and not row.timed)
         extents.append((top, top + len(lines) * _LINE))
+        if not row.timed:
+            canvas.line([(_ROWS, top - 2 * (not row.when)), (_ROWS, extents[-1][1])], _GREY, 0.5)
         top = extents[-1][1] + 2
     return extents
 
@@ -96,10 +98,10 @@ def _draw_axis(canvas: "_Canvas", chart: Chart, extents: Sequence[Point], top: f
         for row, share in section.marks
     }
     for first, last, earliest, latest in chart.spans:
-        ends = top if earliest is None else marks[earliest], bottom if latest is None else marks[latest]
-        wedge = [(_AXIS, ends[0]), (_ROWS, extents[first][0]), (_ROWS, extents[last][1]), (_AXIS, ends[1])]
+        upper, lower = extents[first][0], extents[last][1]
+        ends = upper if earliest is None else marks[earliest], lower if latest is None else marks[latest]
+        wedge = [(_AXIS, ends[0]), (_ROWS, upper), (_ROWS, lower), (_AXIS, ends[1])]
         canvas.polygon(wedge, _WASH)
-        canvas.line(wedge[1:3], _GREY, 0.5)
     canvas.line([(_AXIS, top), (_AXIS, bottom)], _GREY, 0.4)
     for section, (low, high) in zip(chart.sections, reaches, strict=True):
         canvas.line([(_AXIS, low), (_AXIS, high)], _INK, 1.2)
@@ -111,11 +113,11 @@ def _draw_axis(canvas: "_Canvas", chart: Chart, extents: Sequence[Point], top: f
                 canvas.text((_AXIS - 8, at), label, _GREY, size=_FONT - 1, end=True)
                 labelled = at
     for _, (start, _) in pairwise(reaches):
-        upper, lower = ([(_AXIS - 5, start - rise + 2), (_AXIS + 5, start - rise - 2)] for rise in (16, 12))
-        canvas.polygon([*upper, *lower[::-1]], _WHITE)
-        canvas.line(upper, _INK, 0.8)
-        canvas.line(lower, _INK, 0.8)
-    for row, at in marks.items():
+        above, below = ([(_AXIS - 5, start - rise + 2), (_AXIS + 5, start - rise - 2)] for rise in (16, 12))
+        canvas.polygon([*above, *below[::-1]], _WHITE)
+        canvas.line(above, _INK, 0.8)
+        canvas.line(below, _INK, 0.8)
+    for row, at in sorted(marks.items(), key=lambda mark: chart.rows[mark[0]].central):
         canvas.line([(_AXIS, at), (_ROWS - 6, level[row]), (_ROWS + 2, level[row])], _ACCENT, 0.6)
         canvas.mark((_AXIS, at), central=chart.rows[row].central)
 

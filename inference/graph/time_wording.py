@@ -7,7 +7,7 @@ CENTRAL = "central event"
 # Not strftime's, which follow the server's locale.
 MONTHS = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec")
 _WEEKDAYS = ("Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun")
-_SEVERAL = 3
+_SEVERAL = 2
 _CLOCKS = {Unit.HOUR: " %Hh", Unit.MINUTE: " %H:%M", Unit.SECOND: " %H:%M:%S"}
 
 

@@ -1,7 +1,7 @@
 """An annotation as a timeline: its segments in time order, each with its time or the bounds that the graph gives it."""
 
 import heapq
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -58,7 +58,10 @@ def bounding_segments(annotation: Annotation) -> Bounds:
     order = list(_in_order(len(annotation.segments), edges, places))
     earliest = _nearest_timed(order, edges, places, lambda own: own.low)
     latest = _nearest_timed(order[::-1], [edge[::-1] for edge in edges], places, lambda own: -own.high)
-    return {index: (earliest[index], latest[index]) for index in order}
+    # Sorted again, so that untimed segments with the same bounds stand together.
+    position: dict[int | None, int] = {index: rank for rank, index in enumerate(order)}
+    due = [position.get(bound, len(order)) for bound in latest]
+    return {index: (earliest[index], latest[index]) for index in _in_order(len(order), edges, places, due)}
 
 
 def rows_within(annotation: Annotation, bounds: Bounds) -> list[TimelineRow]:
@@ -130,8 +133,8 @@ def _days(time: Time, origin: Date | None) -> _Days:
     return _Days(own.low // DAY - (centre.high - 1) // DAY, days, (own.high - 1) // DAY - centre.low // DAY)
 
 
-def _in_order(size: int, edges: tuple[Edge, ...], places: dict[int, _Place]) -> Iterator[int]:
-    """A topological order. An untimed segment comes as soon as it can, and one with no edge and no time comes last."""
+def _in_order(size: int, edges: tuple[Edge, ...], places: dict[int, _Place], due: Sequence[int] = ()) -> Iterator[int]:
+    """A topological order. Untimed segments come as soon as they can, by `due`; those with no edge come last."""
     successors: list[list[int]] = [[] for _ in range(size)]
     waiting_for = [0] * size
     for first, second in edges:
@@ -139,8 +142,10 @@ def _in_order(size: int, edges: tuple[Edge, ...], places: dict[int, _Place]) -> 
         waiting_for[second] += 1
     linked = {end for edge in edges for end in edge}
 
-    def rank(index: int) -> tuple[int, _Place | None, int]:
-        return (1, places[index], index) if index in places else (0 if index in linked else 2, None, index)
+    def rank(index: int) -> tuple[int, _Place | int, int]:
+        if index in places:
+            return 1, places[index], index
+        return 0 if index in linked else 2, due[index] if due else 0, index
 
     ready = sorted(rank(index) for index in range(size) if not waiting_for[index])
     while ready:

@@ -76,6 +76,7 @@ def chart_of(annotation: Annotation, *, untimed: bool = True) -> Chart:
             spans.append(Span(len(rows), len(rows) + len(others), *ends))
         rows.append(ChartRow(first.segment, first.text, _between(name(earliest), name(latest)), False, False))
         rows += [ChartRow(row.segment, row.text, "", False, False) for row in others]
+    spans = [span for span in spans if not _is_open_and_far(span, rows)]
     return Chart(rows, sections([_moment(row, origin) for row in listed]), spans)
 
 
@@ -90,6 +91,13 @@ def merged_chart(rows: Sequence[tuple[str, TimelineRow]]) -> Chart:
     dated = [(name, row, row.date) for name, row in rows if row.date]
     shown = [ChartRow(row.segment, row.text, describe(date), True, row.central, name) for name, row, date in dated]
     return Chart(shown, sections([Moment(period(date).low, True, date.precision) for *_, date in dated]), [])
+
+
+def _is_open_and_far(span: Span, rows: Sequence[ChartRow]) -> bool:
+    """Background has only a later bound, often far down. Its words say so, and shading would cover the whole axis."""
+    if span.earliest is None:
+        return any(row.timed for row in rows[span.last : span.latest])
+    return span.latest is None and any(row.timed for row in rows[span.earliest + 1 : span.first])
 
 
 def _between(earliest: str, latest: str) -> str:

@@ -36,7 +36,7 @@ def test_times_are_typed_as_people_write_them_and_one_action_mends_the_order(edi
     type_time(editor, "soonish", "“soonish” is not a date that can be read.")
     assert_accessible(page)
     page.locator("#time-field").select_text()
-    type_time(editor, "1 wk before", "1 week before (10 Mar 2014). The graph orders it otherwise against 1.")
+    type_time(editor, "1 wk before", "1 week before (10 Mar 2014). That contradicts its order with 1 in the graph.")
     assert times_of(editor) == ["17 Mar 2014, central event", "", "1 week before", "", ""]
 
     contradiction = "The graph puts 1 (17 Mar 2014) before 3 (1 week before), but their times say the opposite."

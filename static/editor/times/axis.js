@@ -52,10 +52,12 @@ export class Axis {
       return [path("section", `M${AXIS} ${from}V${to}`), ...drawTicks(placed), ...(index ? drawBreak(from) : [])];
     });
     const spans = chart.spans.map(([first, last, earliest, latest]) => {
-      const [from, to] = [places.get(earliest ?? -1) ?? top, places.get(latest ?? -1) ?? bottom];
-      return path("span", `M${AXIS} ${from}L${ROWS} ${extents[first][0]}V${extents[last][1]}L${AXIS} ${to}Z`);
+      const [upper, lower] = [extents[first][0], extents[last][1]];
+      const [from, to] = [places.get(earliest ?? -1) ?? upper, places.get(latest ?? -1) ?? lower];
+      return path("span", `M${AXIS} ${from}L${ROWS} ${upper}V${lower}L${AXIS} ${to}Z`);
     });
-    const marks = [...places].flatMap(([row, y]) => [
+    const centralLast = [...places].sort(([a], [b]) => Number(chart.rows[a].central) - Number(chart.rows[b].central));
+    const marks = centralLast.flatMap(([row, y]) => [
       path("leader", `M${AXIS} ${y}L${ROWS - 8} ${level(row)}h12`),
       chart.rows[row].central
         ? path("central", `M${AXIS - 7} ${y}l7 -7l7 7l-7 7Z`)

@@ -50,7 +50,7 @@ export function typeTime(workspace, index) {
     if (!ok) return void (complaining = setTimeout(() => say(message, "refused"), patience));
     reading = { typed, time: data.time, words: data.words };
     const against = data.contradicts.length
-      ? ` The graph orders it otherwise against ${formatNumbers(data.contradicts)}.`
+      ? ` That contradicts its order with ${formatNumbers(data.contradicts)} in the graph.`
       : "";
     say(`Understood: ${data.in_full}.${against}`, against ? "contradicts" : "understood");
   };

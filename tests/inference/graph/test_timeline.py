@@ -101,3 +101,14 @@ def test_the_figure_comes_as_pdf_and_png_and_in_no_other_format():
     assert int.from_bytes(draw_timeline(STAY, "png")[16:20]) == pytest.approx(170 / 25.4 * 300, abs=2)
     with pytest.raises(InputError, match="svg, pdf, png"):
         draw_timeline(STAY, "dot")
+
+
+def test_background_with_one_bound_stands_together_and_does_not_shade_the_axis():
+    edges = [(0, 4), (1, 3), (2, 4), (3, 4)]
+    chart = chart_of(lettered([None, None, None, "-P1W", None], edges, central=4))
+    assert [(row.segment, row.when) for row in chart.rows][:3] == [
+        (1, "earlier than 1 week before"),
+        (0, "earlier than the central event"),
+        (2, ""),
+    ]
+    assert [tuple(span) for span in chart.spans] == [(0, 0, None, 3)]
