@@ -19,6 +19,7 @@ from django.db import connection
 
 from annotator import __version__, paths
 from tests.releases import interface
+from tests.releases.probabilities import probabilities
 
 HERE = Path(__file__).parent
 PROJECT, PASSWORD = "Kept", "a made-up password"
@@ -124,10 +125,11 @@ def keep(into, scratch):
     database.prepare()
     model, facts = fill_site(scratch)
     folder = into / __version__
-    for each in (folder, into / "queued", into / "interfaces"):
+    for each in (folder, into / "queued", into / "interfaces", into / "proposals"):
         each.mkdir(parents=True, exist_ok=True)
     model.save(folder / "model.tdag-model")
     call_command("export_corpus", PROJECT, "-o", folder / "corpus.json")
+    (folder.parent / "proposals" / f"{folder.name}.json").write_text(json.dumps(probabilities(model, folder)) + "\n")
     call_command("backup", folder / "backup.zip")
     tables = [name for name in connection.introspection.table_names() if name.startswith("annotator_")]
     connection.close()

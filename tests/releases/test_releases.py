@@ -4,7 +4,9 @@ import gzip
 import json
 import sqlite3
 from contextlib import closing
+from dataclasses import replace
 
+import numpy as np
 import pytest
 from django.core.management import call_command
 from django.db import connection
@@ -15,9 +17,12 @@ from annotator import __version__
 from annotator.learning import model_files
 from annotator.models import Project, User
 from benchmarks.site.server import Site
+from inference.learning.model import Model
 from tests.releases import interface
 from tests.releases.keep import HERE, PASSWORD, PROJECT, TEXT
+from tests.releases.probabilities import probabilities
 
+MAX_DRIFT = 0.02
 RELEASES = sorted(path.parent for path in HERE.glob("*/facts.json"))
 
 
@@ -121,5 +126,17 @@ def test_the_model_opens_and_still_knows_what_it_learnt(release, facts):
     model = inference.load_model(release / "model.tdag-model")
     assert model.name == facts["model"]
     assert model.annotate(TEXT).text == TEXT
-    learnt = inference.read_documents([release / "corpus.json"])[0]
-    assert inference.compare(model.annotate(learnt.text), learnt.labellings[0].annotation).clause.observed > 0.7
+    kept = json.loads((release.parent / "proposals" / f"{release.name}.json").read_text())
+    # Reading a text better may shift a probability a little. Forgetting any part of the model shifts them a lot.
+    assert drift(model, release, kept) < MAX_DRIFT
+    for part in ("segmenter", "orderer"):
+        scorer = getattr(model, part)
+        forgetful = replace(scorer, base_weights={name: 0 * own for name, own in scorer.base_weights.items()})
+        parts = {"segmenter": model.segmenter, "orderer": model.orderer, part: forgetful}
+        assert drift(Model(model.card, **parts), release, kept) > MAX_DRIFT
+
+
+def drift(model, release, kept):
+    """The mean change of a cut's probability or of a pair's, whichever is greater."""
+    now = probabilities(model, release, kept["candidates"])
+    return max(np.abs(np.subtract(now[layer], kept[layer])).mean() for layer in ("cuts", "pairs"))
