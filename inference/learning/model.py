@@ -1,5 +1,6 @@
 """A trained model: the proposer that comes with the library."""
 
+import hashlib
 from collections.abc import Sequence
 from functools import cache, lru_cache
 from os import PathLike
@@ -65,6 +66,12 @@ class Model(Proposer):
     def from_bytes(cls, data: bytes) -> Self:
         """Raises `InputError` for a damaged file, or one from a newer version."""
         return cls(*unpack(data))
+
+    def with_encoder(self, encoder: str) -> Self:
+        """The same scorers beside one of the encoders that come with the package, under a name of its own."""
+        digest = hashlib.sha256(f"{self.name} {encoder}".encode()).hexdigest()[:8]
+        card = self.card | {"name": f"{self.name.rpartition('-')[0]}-{digest}", "encoder": encoder}
+        return type(self)(card, self.segmenter, self.orderer)
 
     def to_bytes(self) -> bytes:
         return pack(self.card, self.segmenter, self.orderer)

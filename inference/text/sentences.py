@@ -45,7 +45,7 @@ def sentence_starts(words: Sequence[str], spans: Sequence[tuple[int, int]], brea
         if word not in _STOPS and word not in _UNSPACED_STOPS:
             continue
         after = index + 1
-        while after < len(words) and words[after] in _CLOSERS and spans[after][0] == spans[after - 1][1]:
+        while after < len(words) and _closes(words, spans, after):
             after += 1
         is_item_number = _ITEM_NUMBER.fullmatch(words[index - 1]) and (index - 1 in starts or words[index - 2] == ":")
         # A decimal that was taken for a list and broken over two lines, as in "pH 7.\n4. The", numbers no item.
@@ -57,12 +57,17 @@ def sentence_starts(words: Sequence[str], spans: Sequence[tuple[int, int]], brea
     return sorted(starts)
 
 
+def _closes(words: Sequence[str], spans: Sequence[tuple[int, int]], index: int) -> bool:
+    """Whether a mark after a stop belongs to the sentence before: it touches it, or is a quote that opens nothing."""
+    opens_nothing = index + 1 == len(words) or spans[index + 1][0] > spans[index][1]
+    touches = spans[index][0] == spans[index - 1][1]
+    return words[index] in _CLOSERS and (touches or (words[index] in "\"'" and opens_nothing))
+
+
 def _ends_sentence(words: Sequence[str], spans: Sequence[tuple[int, int]], stop: int, after: int) -> bool:
     last, following = words[stop - 1] if stop else "", words[after]
     is_unspaced = spans[after][0] == spans[after - 1][1]
     if following in _STOPS or following in ",;:)]&":
-        return False
-    if following in "\"'" and (after + 1 == len(words) or spans[after + 1][0] > spans[after][1]):
         return False
     if words[after - 1] == ",":
         return is_unspaced and not following[0].islower()

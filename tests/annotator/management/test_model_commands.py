@@ -1,9 +1,10 @@
 import json
+from dataclasses import replace
 
 import pytest
 from django.core.management import CommandError, call_command
 
-from inference import Status, load_model, read_documents, write_corpus
+from inference import Annotation, Labelling, Status, load_model, read_documents, write_corpus
 from inference.learning import batch
 from tests.stories import blorps, records, reference
 
@@ -87,3 +88,12 @@ def test_workers_give_the_same_proposals_in_the_same_order(monkeypatch):
     monkeypatch.setattr(batch, "CHARACTERS_PER_WORKER", 1)
     alone, shared = (list(batch.with_proposals(load_model(), records()[:6], workers=count)) for count in (1, 2))
     assert shared == alone
+
+
+def test_evaluate_scores_a_file_of_predictions_and_leads_with_corrections(corpus, tmp_path, capsys):
+    uncut = [replace(one, labellings=(Labelling("other", Annotation.from_cuts(one.text)),)) for one in blorps(range(4))]
+    write_corpus(uncut, tmp_path / "mine.json")
+    call_command("evaluate", corpus, "--predictions", tmp_path / "mine.json")
+    lines = [" ".join(line.split()) for line in capsys.readouterr().out.splitlines()]
+    assert lines[4] == "corrections 1.0 1.0 1.0"
+    assert lines[-1].startswith("blorp-3 1.0 1.0 0.0")

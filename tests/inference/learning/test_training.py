@@ -12,7 +12,7 @@ from inference.learning.estimators.network import train_network
 from inference.learning.evaluation.scoring import score_model
 from inference.learning.examples import references, text_fingerprint
 from inference.learning.model import Model
-from inference.learning.rebuild.__main__ import LABELS_NAME, labelled_reports
+from inference.learning.rebuild.labels import LABELS_NAME, with_labels
 from inference.learning.training import adapt, train
 from tests.stories import blorps, records, reference
 
@@ -87,11 +87,12 @@ def test_copied_trees_predict_as_scikit_learn_does():
 
 def test_stored_labels_find_their_text_whatever_its_spacing(tmp_path):
     entry = {"id": "7", "fingerprint": text_fingerprint("She fell. She rose."), "cuts": [8], "edges": [[0, 1]]}
+    entry |= {"meta": {}, "central": 1, "times": ["-P2D", None]}
     (tmp_path / "labels").write_text(json.dumps({"documents": [entry]}))
-    (report,) = labelled_reports(tmp_path / "labels", [Document("x", "She  fell.\r\nShe rose.")])
-    assert reference(report) == Annotation(report.text, [(0, 10), (12, 21)], [(0, 1)])
-    with pytest.raises(InputError, match="texts of 1 reports were not given: 7"):
-        labelled_reports(tmp_path / "labels", [replace(report, text="She fell.")])
+    (report,) = with_labels(tmp_path / "labels", [Document("x", "She  fell.\r\nShe rose.")])
+    assert reference(report) == Annotation(report.text, [(0, 10), (12, 21)], [(0, 1)]).with_times(["-P2D", None], 1)
+    with pytest.raises(InputError, match="texts of 1 documents were not given: 7"):
+        with_labels(tmp_path / "labels", [replace(report, text="She fell.")])
 
 
 def test_the_default_model_was_trained_on_the_training_fixtures_and_nothing_else():

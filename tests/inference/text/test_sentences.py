@@ -43,3 +43,29 @@ def test_hard_wrapping_ends_no_sentence(width):
     ]
     wrapped = textwrap.fill(" ".join(expected), width)
     assert [" ".join(sentence.split()) for sentence in sentences(wrapped)] == expected
+
+
+@pytest.mark.parametrize("glue", [",", "", " ", "\n"])
+def test_a_heading_starts_a_sentence_however_it_is_glued_on(glue):
+    expected = ["HISTORY: , She slipped on ice.", "PAST SURGICAL HISTORY: Appendectomy in 1994.", "PLAN: Rest."]
+    assert [sentence.rstrip(",") for sentence in sentences(glue.join(expected))] == expected
+
+
+def test_a_decimal_broken_over_two_lines_numbers_no_item():
+    assert sentences("The pH was 7.\n4. The patient slept.")[-1] == "The patient slept."
+
+
+def test_timed_lines_are_sentences():
+    lines = ["2314 arrived by ambulance, alert", "23:40 seen by the resident", "6/9 home", "resp/neuro: stable"]
+    assert sentences("\n".join(lines)) == lines
+
+
+@pytest.mark.parametrize(
+    "expected",
+    [
+        ["He went to Med. & Surg. Associates in May.", "They saw him."],
+        ['She said, "It hurts. "', "Then she slept."],
+    ],
+)
+def test_no_sentence_ends_too_soon(expected):
+    assert sentences(" ".join(expected)) == expected
