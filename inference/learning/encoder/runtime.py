@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import cache, cached_property, lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Protocol
@@ -97,6 +97,11 @@ class Encoder:
         # A server and a batch have a process for each core already.
         options.intra_op_num_threads = options.inter_op_num_threads = 1
         return onnxruntime.InferenceSession(self.folder / f"{part}.onnx", options, providers=["CPUExecutionProvider"])
+
+
+def name_of(files: Mapping[str, bytes]) -> str:
+    """An encoder's name follows from its files, so one name never stands for two sets of weights."""
+    return f"minilm-{hashlib.sha256(b''.join(files[name] for name in sorted(files))).hexdigest()[:8]}"
 
 
 @cache

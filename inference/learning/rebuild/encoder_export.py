@@ -1,6 +1,5 @@
 """From the trained network to the folder that ships: three ONNX graphs, small and quick, and the tokenizer."""
 
-import hashlib
 import json
 import tempfile
 from collections.abc import Mapping
@@ -14,6 +13,7 @@ from tokenizers import Tokenizer
 from torch import Tensor, nn
 
 from inference.learning.encoder.inputs import MARKS, PAIR_COLUMNS, SEGMENT_COLUMNS, TOKEN_WIDTH
+from inference.learning.encoder.runtime import name_of
 from inference.learning.rebuild.encoder_network import Network
 
 # What the log-odds of the recipe and of the encoder count for. They were fitted on the development documents.
@@ -21,7 +21,7 @@ BLEND = {"cuts": {"recipe": 0.5, "encoder": 0.5}, "order": {"recipe": 0.5, "enco
 
 
 def export(network: Network, tokenizer: Tokenizer, encoders: Path) -> str:
-    """Write a new folder in `encoders`, and give its name, which follows from the weights."""
+    """Write a new folder in `encoders`, and give its name."""
     network.eval()
     tokens, ranges = torch.zeros(9, TOKEN_WIDTH), torch.tensor([[0, 2], [2, 5], [5, 9]])
     spans = {"tokens": (tokens, [0]), "ranges": (ranges, [0])}
@@ -34,7 +34,7 @@ def export(network: Network, tokenizer: Tokenizer, encoders: Path) -> str:
         "tokenizer.json": tokenizer.to_str().encode(),
         "blend.json": json.dumps(BLEND, indent=1).encode() + b"\n",
     }
-    folder = encoders / f"minilm-{hashlib.sha256(b''.join(files.values())).hexdigest()[:8]}"
+    folder = encoders / name_of(files)
     folder.mkdir(parents=True, exist_ok=True)
     for name, content in files.items():
         (folder / name).write_bytes(content)

@@ -142,4 +142,4 @@ def test_proposing_imports_no_training_library():
     script = f"import sys, inference; inference.load_model().annotate({STORY!r}); print(*sys.modules)"
     modules = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout.split()
     assert "numpy" in modules
-    assert not {"sklearn", "scipy", "nltk", "django"}.intersection(modules)
+    assert not {"sklearn", "scipy", "nltk", "django", "torch"}.intersection(modules)
