@@ -14,7 +14,6 @@ from inference.graph import operations
 from inference.graph.draft import Draft
 from inference.graph.operations import Operation
 from inference.graph.order import Order, members
-from inference.graph.time_edits import carry_times
 
 # In a segments task, the other operations would state an order.
 _SEGMENT_OPERATIONS = ("split", "merge", "confirm", "check", "release", "note", "propose")
@@ -130,5 +129,7 @@ def _propose_again(annotation: Annotation, draft: Draft) -> Draft:
         candidates=proposals.candidates_of(document),
         draft=draft,
         keep_segments=annotation.layers == Layers.ORDER,
+        times=times.are_on(annotation),
+        **proposals.calendar_of(document),
     )
-    return replace(draft, annotation=carry_times(draft.annotation, proposal.annotation))
+    return replace(draft, annotation=proposal.annotation)

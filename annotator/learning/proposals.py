@@ -61,6 +61,11 @@ def candidates_of(document: Document) -> tuple[int, ...]:
     return tuple(document.candidates)
 
 
+def calendar_of(document: Document) -> dict[str, Any]:
+    """What a proposer needs in order to read the document's dates, as keyword arguments."""
+    return {"written": document.written, "day_first": document.project.day_first}
+
+
 def starting_point(
     *, document: Document, layers: Layers, settled: Annotation | None, assisted: bool
 ) -> tuple[Draft, Origin]:
@@ -71,6 +76,8 @@ def starting_point(
         annotation = offer.annotation.with_edges(()) if layers == Layers.SEGMENTS else offer.annotation
         if layers == Layers.SEGMENTS or not document.project.times:
             annotation = annotation.with_times()
+        elif not annotation.has_times:
+            annotation = _with_the_models_times(document, annotation)
         return Draft(annotation), Origin(layers, True, offer.maker, _fingerprint(annotation))
     if settled:
         return Draft(settled.with_edges(())), Origin(layers, assisted=False)
@@ -172,10 +179,26 @@ def _offer(document: Document, layers: Layers, settled: Annotation | None, impor
         return None  # People annotate by hand, and `model_fault` tells them why.
 
 
+def _with_the_models_times(document: Document, annotation: Annotation) -> Annotation:
+    """For a proposal that came without times. Its order stays as it is."""
+    with suppress(InputError):
+        model = model_for(document.project, document)
+        if model.knows_language(document.text):
+            proposed = model.propose_times(Draft(annotation), **calendar_of(document))
+            return annotation.with_times(proposed.times, proposed.central)
+    return annotation
+
+
+def _as_it_was_read(document: Document) -> QuerySet[Document]:
+    """The document's row, unless it is gone or a setting has since changed how its dates are read."""
+    alike = Project.objects.filter(pk=document.project_id, day_first=document.project.day_first)
+    return Document.objects.filter(pk=document.pk, date=document.date, project__in=alike)
+
+
 def _propose_and_keep(model: "Model", document: Document) -> Annotation:
-    proposal = model.propose(document.text, candidates=candidates_of(document))
+    proposal = model.propose(document.text, candidates=candidates_of(document), **calendar_of(document))
     with transaction.atomic():
-        if Document.objects.filter(pk=document.pk).update(uncertainty=proposal.uncertainty):
+        if _as_it_was_read(document).update(uncertainty=proposal.uncertainty):
             fields = {"model_name": model.name, "snapshot": Draft(proposal.annotation).to_snapshot()}
             Proposal.objects.update_or_create(document=document, defaults=fields)
     return proposal.annotation
@@ -186,12 +209,12 @@ def _order(model: "Model", document: Document, cut: Annotation) -> Annotation:
     for kept in ProposedOrder.objects.filter(document=document, model_name=model.name):
         ordered = Draft.from_snapshot(document.text, kept.snapshot).annotation
         if ordered.segments == cut.segments:
-            return cut.with_edges(ordered.edges)
+            return ordered
     ordered = model.propose(
-        document.text, candidates=candidates_of(document), draft=Draft(cut), keep_segments=True
+        document.text, candidates=candidates_of(document), draft=Draft(cut), keep_segments=True, **calendar_of(document)
     ).annotation
     with transaction.atomic():
-        if Document.objects.select_for_update(no_key=True).filter(pk=document.pk).exists():
+        if _as_it_was_read(document).select_for_update(no_key=True).exists():
             fields = {"model_name": model.name, "snapshot": Draft(ordered).to_snapshot()}
             ProposedOrder.objects.update_or_create(document=document, defaults=fields)
     return ordered
