@@ -21,7 +21,7 @@ from annotator.core import access
 from annotator.models import Annotation, Document, Edit, Kind, Membership, Project, Role, Token, User
 from annotator.projects import documents, members, projects
 from annotator.projects.forms import SeenSettingsForm
-from annotator.workflow import lifecycle
+from annotator.workflow import lifecycle, policy
 from inference.errors import InputError
 
 # What a deletion takes with it: rows, counts, permissions that are lacking, and rows that forbid it.
@@ -219,8 +219,12 @@ class AnnotationAdmin(WorkTable):
     def reopen(self, request: HttpRequest, queryset: QuerySet[Annotation]) -> None:
         reopened = 0
         for annotation in queryset.filter(status__in=[Annotation.Status.SUBMITTED, Annotation.Status.SKIPPED]):
+            if policy.reopening_warning(annotation):
+                advice = "an adjudication rests on it. Reopen it on the document’s page, which says what follows."
+                self.message_user(request, f"{annotation}: {advice}", messages.WARNING)
+                continue
             try:
-                lifecycle.reopen(annotation=annotation, user=access.signed_in(request.user))
+                lifecycle.reopen(annotation=annotation, user=access.signed_in(request.user), warned_of="")
                 reopened += 1
             except (InputError, PermissionDenied) as error:
                 self.message_user(request, f"{annotation}: {error}", messages.ERROR)

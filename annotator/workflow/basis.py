@@ -116,7 +116,7 @@ def coverage(document: Document, layers: str) -> str:
 def waiting_for(reopened: list[Annotation]) -> str:
     return (
         f"The work of {names(reopened)} was reopened, so this adjudication cannot be submitted for now. "
-        "It goes on once that work is submitted again, or a manager takes it back."
+        "Open it again once that work has been resubmitted, or taken back by a manager."
     )
 
 

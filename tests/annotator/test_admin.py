@@ -103,6 +103,13 @@ def test_reopening_and_deleting_keep_the_counters_right(cast, staff):
     assert counters() == (1, 1)
 
 
+def test_work_under_adjudication_is_reopened_only_where_the_warning_is_shown(cast, staff):
+    work = annotate(cast.document, cast.ann)
+    annotate(cast.document, cast.adjudicator, kind=Kind.GOLD, status="draft")
+    page = staff.post(url(Annotation, "changelist"), {"action": "reopen", "_selected_action": work.pk}, follow=True)
+    assert ("an adjudication rests on it" in page.text, cast.ann.annotations.get().status) == (True, "submitted")
+
+
 def test_settled_segments_cannot_be_taken_from_under_those_who_order_them(cast, staff):
     gold = annotate(cast.document, cast.adjudicator, kind=Kind.GOLD, layers="segments")
     lifecycle.assign(document=cast.document, name="ann")

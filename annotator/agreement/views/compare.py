@@ -49,6 +49,7 @@ def compare(request: HttpRequest, document_id: int) -> HttpResponse:
             (row.annotator, contrast.piece_at(note.offset), note.text) for row in found.work for note in row.draft.notes
         ],
         "gold": policy.adjudication_of(document),
+        "can_adjudicate": policy.allows(access.signed_in(request.user), policy.Action.ADJUDICATE, document),
     }
     return render(request, "agreement/compare.html", context)
 

@@ -13,6 +13,7 @@ from annotator.models import Annotation, User
 from inference.graph.annotation import Annotation as Graph
 from inference.graph.draft import Draft, Note
 from tests.annotator.route_rules import ANYONE, API, PAGES, RULES
+from tests.forms import forms_of
 from tests.scene import body_of, make_scene, routes, undone
 
 # What the content policy would block.
@@ -80,6 +81,21 @@ def test_each_route_admits_those_it_should_and_the_rest_change_nothing(scene, si
             if not is_right:
                 faults.append((route.name, method, status, changed))
     assert faults == []
+
+
+def test_every_form_that_changes_something_redirects_and_does_not_act_twice(scene, signed_in):
+    client, acted = signed_in(scene.people["manager"]), set()
+    pages = [send(client, "GET", address)[0] for address in readable(scene) if not address.startswith("/api/")]
+    pages = [page for page in pages if page.status_code == 200 and page["Content-Type"].startswith("text/html")]
+    for form in {(form.action, form.button): form for page in pages for form in forms_of(page)}.values():
+        with undone() as changed:
+            first = form.send(client)
+            if set(changed) - {"annotator_formsubmission", "django_session"}:
+                changed.clear()
+                assert first.status_code == 302, form.action
+                assert (form.send(client).get("Location"), changed) == (first.url, []), form.action
+                acted.add(form.button)
+    assert acted >= {"Take back", "Revoke", "Remove", "Password link", "Withdraw", "Next document"}
 
 
 def test_a_project_that_one_manages_is_no_door_to_anothers_members(scene, signed_in):
