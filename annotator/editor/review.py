@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from inference.proposing.proposer import Proposer
 
 _OTHER_LANGUAGE = (
-    "This text does not look like English, the language that the model was trained on. "
+    "This text does not look like the English that the model was trained on. "
     "Its cuts and order are little more than guesses here, so check all of them."
 )
 

@@ -15,7 +15,8 @@ from inference.agreement.differences import causes, disputed_cuts, in_words, rel
 from inference.corpus import Layers
 from inference.graph.annotation import Annotation
 from inference.graph.draft import Draft
-from inference.graph.growth import grow
+from inference.graph.edits import lift_out
+from inference.graph.growth import Wish, grow
 from inference.graph.matrices import FORWARD, NULL, from_matrix, relation_codes, to_matrix
 from inference.graph.order import Order
 from inference.graph.questions import Choice, Question, Review
@@ -92,8 +93,7 @@ class _OrderDispute:
         self.open = undecided & objected
         self.ordered = _closed(~undecided & (drawn == FORWARD))
         self.unordered = ~undecided & (drawn == NULL)
-        # Order that is drawn but not settled stays for as long as the answers allow.
-        self.loose = [(a, b, FORWARD) for a, b in np.argwhere((drawn == FORWARD) & ~self.ordered).tolist()]
+        self.drawn = drawn == FORWARD
         self.open &= ~(self.ordered | self.ordered.T)
 
     def questions(self) -> Iterator[Question]:
@@ -103,10 +103,20 @@ class _OrderDispute:
                 own = [other for other in partners if self.has[name][segment] and self.has[name][other]]
                 if own:
                     wishes = [(segment, other, int(view[segment, other])) for other in own]
-                    answers[grow(self.ordered, self.unordered, chain(wishes, self.loose))].append(name)
+                    answers[self._granting(wishes, segment)].append(name)
             # Earlier answers may have left this one no freedom.
             if answers.keys() != {self.current.order}:
                 yield self._question(segment, partners, answers)
+
+    def _granting(self, wishes: list[Wish], segment: int) -> Order:
+        """Order that is drawn but not settled stays for as long as the wishes for `segment` allow.
+
+        A few edges imply nearly all of it, so they are tried first, and single pairs only where they were refused.
+        """
+        edges = (*lift_out(self.current.order, [segment]).reduction(), *self.current.edges)
+        kept = to_matrix(grow(self.ordered, self.unordered, chain(wishes, ((*edge, FORWARD) for edge in edges))))
+        lost = np.argwhere(self.drawn & ~kept & ~kept.T).tolist()
+        return grow(kept, self.unordered, chain(wishes, ((first, second, FORWARD) for first, second in lost)))
 
     def _question(self, segment: int, partners: list[int], answers: dict[Order, list[str]]) -> Question:
         ranked = sorted(answers.items(), key=lambda answer: -len(answer[1]))

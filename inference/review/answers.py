@@ -9,6 +9,7 @@ from inference.agreement.differences import in_words
 from inference.decoding import decode
 from inference.errors import InputError
 from inference.graph import operations
+from inference.graph.chronology import time_order
 from inference.graph.draft import Draft
 from inference.graph.matrices import BACKWARD, FORWARD, from_matrix, relation_codes, to_matrix
 from inference.graph.operations import Operation
@@ -68,6 +69,10 @@ def _solve_again(proposer: Proposer, draft: Draft, touched: list[int]) -> Draft:
         if window.start <= one < other < window.stop
     }
     fixed |= dict.fromkeys(from_matrix(required).reduction(), Relation.FORWARD)
+    if annotation.has_times:
+        # The proposer's scores know nothing of the times, which a person may have given.
+        by_times = (to_matrix(time_order(annotation)) & matrix)[window, window]
+        fixed |= dict.fromkeys(from_matrix(by_times).reduction(), Relation.FORWARD)
     edges, optimal = decode(scores, fixed=fixed, time_limit=SECONDS)
     solved = to_matrix(Order.from_edges(len(scores), edges))
     if not optimal or (solved & ~allowed).any():

@@ -11,9 +11,9 @@ from inference.graph.questions import Choice, Question
 from inference.review.wording import describe_pins
 
 # A question is asked when the proposer gives at least this chance that the draft has its answer wrong.
-DOUBTFUL = 0.2
+DOUBTFUL = 0.15
 # The two ends of a short clause are asked about together, if each has at least this chance of being wrong.
-UNSURE = 0.1
+UNSURE = 0.08
 SHORT_CLAUSE_CHARACTERS = 160
 
 # By the number of boundaries: the prompt, and each answer's key, label and cuts.

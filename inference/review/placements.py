@@ -19,7 +19,7 @@ from inference.review.places import Place, Places
 from inference.review.wording import listed, nearest, quoted, shown_edges
 
 # A run is asked about when the proposer gives at least this chance that it belongs elsewhere.
-DOUBTFUL = 0.35
+DOUBTFUL = 0.4
 # A segment is looked at only if one of its pairs has at least this chance of being wrong.
 UNSURE = 0.15
 # The second other place is offered only with at least this chance.

@@ -91,4 +91,4 @@ def test_the_editor_names_an_outside_proposer_and_warns_of_another_language(cast
     expect(editor.notices).to_contain_text("<big> model would change nothing")
 
     spanish = begin(cast, "La paciente ingresó el lunes y fue dada de alta dos días después.", (), (), assisted=True)
-    expect(edit(spanish).notices).to_contain_text("does not look like English")
+    expect(edit(spanish).notices).to_contain_text("does not look like the English")

@@ -80,7 +80,7 @@ def test_an_imported_proposal_serves_without_a_model(cast, ask, send, monkeypatc
 
 
 def test_a_text_in_another_language_gets_a_notice_unless_another_proposer_serves(cast, ask):
-    assert "does not look like English" in ask(begin(cast, SPANISH, (), (), assisted=True))["notice"]
+    assert "does not look like the English" in ask(begin(cast, SPANISH, (), (), assisted=True))["notice"]
     assert ask(begin(cast, assisted=True))["notice"] == ask(begin(cast, SPANISH, (), ()))["notice"] == ""
     found = ask(imported(cast, SPANISH, [30, 53], [(1, 0), (0, 2)]))
     assert (found["notice"], found["questions"]) == ("", [])

@@ -158,3 +158,9 @@ def test_a_long_document_gets_only_its_heaviest_questions():
 @pytest.mark.parametrize("size", [1, 2])
 def test_a_document_with_no_edges_can_be_reviewed(size):
     assert len(doubts(Believer(), Draft(words(size)))) == size - 1
+
+
+def test_no_consequence_of_an_answer_goes_against_the_times():
+    timed = Draft(chain_of(6).with_times({0: "2013", 4: "2014"}))
+    solved = give_answer(Believer(pairs=flashback(3, 4)), timed, move(3, "before", 0))
+    assert solved.annotation.relation(0, 4) == "forward"
