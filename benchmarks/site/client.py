@@ -51,7 +51,7 @@ class Client:
         reply = self.request(method, f"/api/v1/{path}", data)
         if reply.status >= 300:
             raise RuntimeError(f"{method} {path} gave {reply.status}: {reply.body[:500]!r}")
-        return reply.json()
+        return None if reply.status == 204 else reply.json()
 
     def upload(self, path: str, name: str, content: bytes) -> Reply:
         boundary = uuid.uuid4().hex

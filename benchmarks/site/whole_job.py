@@ -1,6 +1,5 @@
 """Annotators who do the whole job, with the requests that the editor makes and at a person's pace."""
 
-import http.client
 import json
 import random
 import re
@@ -30,8 +29,8 @@ class Pace(NamedTuple):
     pause: float
 
 
-class _StoppedError(Exception):
-    pass
+class _Stop(BaseException):
+    """The run is over."""
 
 
 @contextmanager
@@ -56,12 +55,12 @@ class _Annotator:
     stop: threading.Event
 
     def work(self) -> None:
-        with self.client, suppress(_StoppedError):
+        with self.client, suppress(_Stop):
             self._wait(self.chance.uniform(0, PAUSES_TO_ARRIVE * self.pace.pause))
             for edits in chain([self.chance.randint(1, self.pace.edits)], repeat(self.pace.edits)):
                 try:
                     self._do_document(edits)
-                except (OSError, http.client.HTTPException, RuntimeError) as error:
+                except Exception as error:  # noqa: BLE001  (Whatever stops an annotator must show in the result.)
                     self.tally.errors.append(f"{type(error).__name__}: {error}")
                     self.client.connection.close()
                     self._wait(1)
@@ -106,7 +105,7 @@ class _Annotator:
 
     def _wait(self, seconds: float) -> None:
         if self.stop.wait(seconds):
-            raise _StoppedError
+            raise _Stop
 
 
 def _correction(state: dict[str, Any], candidates: list[int], chance: random.Random) -> dict[str, Any]:
