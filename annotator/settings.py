@@ -46,7 +46,7 @@ TEMPLATES = [
         "DIRS": [paths.TEMPLATES],
         "APP_DIRS": True,
         "OPTIONS": {
-            "builtins": ["annotator.templatetags.form_keys"],
+            "builtins": ["annotator.templatetags.direction", "annotator.templatetags.form_keys"],
             "context_processors": [
                 "django.template.context_processors.request",
                 "django.contrib.auth.context_processors.auth",

@@ -4,6 +4,7 @@ from typing import Any
 
 from inference.agreement.contrast import Contrast, Side
 from inference.graph.layout import NODE_HEIGHT, NODE_WIDTH, lay_out
+from inference.text.direction import direction_of
 
 MARGIN = 4
 # A wider graph gets narrower boxes first, down to half, since shrinking it whole would make its words too small.
@@ -41,6 +42,7 @@ def drawing(side: Side, contrast: Contrast) -> dict[str, Any]:
         "height": max(ys) - top + NODE_HEIGHT // 2 + MARGIN,
         "node_width": round(NODE_WIDTH * squeeze),
         "node_height": NODE_HEIGHT,
+        "direction": direction_of(annotation.text),
         "nodes": nodes,
         "edges": edges,
     }

@@ -17,14 +17,23 @@ from annotator.editor import editing, review, rules, serializers, times
 from annotator.editor import state as editor_state
 from inference.formats.drawing import MEDIA_TYPES, PictureFormat, draw
 
+_LAYOUT = OpenApiParameter(
+    "layout", enum=["folded"], description="Give a node for each run that follows the text, not for each segment."
+)
+
+
+def _wants_folded(request: Request) -> bool:
+    return request.query_params.get("layout") == "folded"
+
 
 @extend_schema(tags=["editing"])
 class StateView(APIView):
-    @extend_schema(responses={200: serializers.EditorStateSerializer, 422: ErrorSerializer})
+    @extend_schema(parameters=[_LAYOUT], responses={200: serializers.EditorStateSerializer, 422: ErrorSerializer})
     def get(self, request: Request, annotation_id: int) -> Response:
         """An annotation's segments, graph, pins, notes and layout."""
         annotation = access.get_annotation(request.user, annotation_id)
-        return Response(editor_state.state_of(annotation, may_edit=access.can_edit(request.user, annotation)))
+        may_edit = access.can_edit(request.user, annotation)
+        return Response(editor_state.state_of(annotation, may_edit=may_edit, folded=_wants_folded(request)))
 
 
 @extend_schema(tags=["editing"])
@@ -38,6 +47,7 @@ class TextView(APIView):
 @extend_schema(tags=["editing"])
 class EditsView(APIView):
     @extend_schema(
+        parameters=[_LAYOUT],
         request=serializers.EditRequestSerializer,
         responses={200: serializers.EditorStateSerializer, 409: ErrorSerializer, 422: ErrorSerializer},
     )
@@ -53,6 +63,7 @@ class EditsView(APIView):
             operation=edit["operation"],
             follows=edit.get("follows", ()),
             segments=edit.get("segments", ()),
+            folded=_wants_folded(request),
         )
         return Response(state)
 

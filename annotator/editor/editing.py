@@ -26,7 +26,7 @@ def apply_edit(
     operation: Operation,
     follows: Sequence[str] = (),
     segments: Sequence[Sequence[int]] = (),
-    with_layout: bool = True,
+    folded: bool = False,
 ) -> dict[str, Any]:
     """Apply `operation` and return the present state. An edit adds 1 to the version, and `key` makes it idempotent.
 
@@ -42,14 +42,14 @@ def apply_edit(
             _require_segments(annotation, segments)
             _work_out(edit, latest)
             if _commit(edit, opens_log=latest is None):
-                return editor_state.state_of(annotation, may_edit=True, latest=edit, with_layout=with_layout)
+                return editor_state.state_of(annotation, may_edit=True, latest=edit, folded=folded)
         except (InputError, IntegrityError):
             # Repeats are rare, so they are looked for only once something has failed.
             if not annotation.edits.filter(key=key).exists():
                 raise
     earlier = annotation.edits.filter(key=key).values_list("operation", flat=True).first()
     annotation.refresh_from_db()
-    state = editor_state.state_of(annotation, may_edit=True, with_layout=with_layout)
+    state = editor_state.state_of(annotation, may_edit=True, folded=folded)
     if earlier == operation:
         return state
     if earlier is not None:

@@ -85,7 +85,10 @@ class EditorNoteSerializer(serializers.Serializer[Any]):
 class LayoutSerializer(serializers.Serializer[Any]):
     node_width = serializers.IntegerField()
     node_height = serializers.IntegerField()
-    nodes = _rows("The centre of each segment's node, in pixels.")
+    row_height = serializers.IntegerField()
+    runs = serializers.ListField(child=_integers(), required=False, help_text="If folded: each node's segments.")
+    links = serializers.ListField(child=_integers(), required=False, help_text="If folded: the edges, by index of run.")
+    nodes = _rows("The centre of each segment's node or, if folded, each run's, in pixels.")
     edges = serializers.ListField(child=_rows(""), help_text="The points of each edge's cubic Bézier spline.")
 
 
@@ -133,6 +136,10 @@ class EditorStateSerializer(serializers.Serializer[Any]):
     times = EditorTimesSerializer(required=False, help_text="Only where the project annotates times.")
     pins = EditorPinsSerializer()
     notes = EditorNoteSerializer(many=True)
+    departures = serializers.ListField(
+        child=serializers.ListField(),
+        help_text='[index, where it stands compared with where it is told: "before", "after" or "beside"]',
+    )
     layout = LayoutSerializer()
 
 
@@ -140,6 +147,8 @@ class EditorTextSerializer(serializers.Serializer[Any]):
     offsets = _integers("Where each token starts, in code points.")
     tokens = serializers.ListField(child=serializers.CharField(), help_text="Each with the white space after it.")
     candidates = _integers("Where a clause starts.")
+    likely = _integers("Those of the candidates where a segment is at all likely to start.")
+    direction = serializers.CharField(help_text='"ltr" or "rtl"')
     time_expressions = _rows("[start, end]")
 
 

@@ -7,8 +7,10 @@ from typing import Any
 from annotator.editor import history, rules, times
 from annotator.learning import proposals
 from annotator.models import Annotation, Edit
-from inference.graph import layout
+from inference.graph import layout, reading_order
+from inference.graph.annotation import Annotation as Graph
 from inference.graph.order import Edge, members
+from inference.text.direction import direction_of
 
 
 def latest_edit(annotation: Annotation) -> Edit | None:
@@ -21,7 +23,7 @@ def latest_edit(annotation: Annotation) -> Edit | None:
 
 
 def state_of(
-    annotation: Annotation, *, may_edit: bool, latest: Edit | None = None, with_layout: bool = True
+    annotation: Annotation, *, may_edit: bool, latest: Edit | None = None, folded: bool = False
 ) -> dict[str, Any]:
     """`latest` saves a query where the caller has the log's last row."""
     state: dict[str, Any] = {
@@ -37,10 +39,7 @@ def state_of(
     if times.are_on(annotation):
         state["times"], central = times.state_of(graph), graph.central
     undo, redo = history.next_step(latest, "undo"), history.next_step(latest, "redo")
-    if with_layout:
-        drawn = layout.lay_out(len(graph.segments), graph.edges)
-        size = {"node_width": layout.NODE_WIDTH, "node_height": layout.NODE_HEIGHT}
-        state["layout"] = size | {"nodes": drawn.nodes, "edges": drawn.edges}
+    departing = reading_order.departures(graph.order)
     return state | {
         "can_undo": undo is not None,
         "can_redo": redo is not None,
@@ -54,11 +53,25 @@ def state_of(
         "central": _central_event(graph.edges) if central is None else central,
         "pins": draft.pins.to_json(),
         "notes": [note._asdict() for note in draft.notes],
+        "departures": [[segment, departure.value] for segment, departure in departing.items()],
+        "layout": _layout_of(graph, departing if folded else None),
     }
+
+
+def _layout_of(graph: Graph, departing: dict[int, reading_order.Departure] | None) -> dict[str, Any]:
+    """A node for each segment or, given the departures from reading order, for each run between them."""
+    sizes = {"node_width": layout.NODE_WIDTH, "node_height": layout.NODE_HEIGHT, "row_height": layout.ROW_HEIGHT}
+    if departing is None:
+        drawn = layout.lay_out(len(graph.segments), graph.edges)
+        return sizes | {"nodes": drawn.nodes, "edges": drawn.edges}
+    runs = reading_order.runs(len(graph.segments), graph.edges, departing)
+    links, drawn = layout.lay_out_runs(runs, graph.edges)
+    return sizes | {"nodes": drawn.nodes, "edges": drawn.edges, "runs": runs, "links": links}
 
 
 def text_of(annotation: Annotation) -> dict[str, Any]:
     """The text in tokens, so that a browser, whose strings count differently, never works out an offset."""
+    from inference.text.clauses import likely_candidates
     from inference.text.times.expressions import time_expressions
     from inference.text.tokens import token_spans
 
@@ -69,6 +82,8 @@ def text_of(annotation: Annotation) -> dict[str, Any]:
         "offsets": starts,
         "tokens": [text[start:end] for start, end in pairwise([*starts, len(text)])],
         "candidates": candidates,
+        "likely": likely_candidates(text, candidates),
+        "direction": direction_of(text),
         "time_expressions": time_expressions(text),
     }
 

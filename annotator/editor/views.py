@@ -49,7 +49,7 @@ def editor(request: HttpRequest, annotation_id: int) -> HttpResponse:
     data = {
         "settings": task,
         "text": editor_state.text_of(annotation),
-        "state": editor_state.state_of(annotation, may_edit=task["may_edit"]),
+        "state": editor_state.state_of(annotation, may_edit=task["may_edit"], folded=True),
     }
     context = {
         "annotation": annotation,
@@ -96,6 +96,8 @@ def _task(request: HttpRequest, annotation: Annotation) -> dict[str, Any]:
         "project": reverse("api:project", args=[annotation.project_id]),
         "document": reverse("api:document", args=[annotation.document_id]),
     }
+    for name in ("state", "edits"):
+        urls[name] += "?layout=folded"
     return {
         "urls": urls,
         "layers": annotation.layers,

@@ -6,6 +6,14 @@ from django import template
 
 register = template.Library()
 
+_EDITORS_WORDS = {"forward": "before", "backward": "after", "null": "unordered", "equal": "same segment"}
+
+
+@register.filter
+def in_editors_words(label: str) -> str:
+    """Pages name relations as the editor does. Downloads and the API keep the labels of the corpus format."""
+    return _EDITORS_WORDS.get(label, label)
+
 
 @register.filter
 def coefficient(value: float | None) -> str:

@@ -10,6 +10,7 @@ from inference.formats.plumbing.markup import xml_safe
 from inference.graph.annotation import Annotation
 from inference.graph.layout import run_dot, time_steps
 from inference.graph.order import Edge
+from inference.text.direction import Direction, direction_of, embedded
 
 PictureFormat = Literal["dot", "svg", "pdf", "png"]
 MEDIA_TYPES = {"dot": "text/vnd.graphviz", "svg": "image/svg+xml", "pdf": "application/pdf", "png": "image/png"}
@@ -69,9 +70,10 @@ def _graph(annotation: Annotation, edges: list[Edge], title: str) -> graphviz.Di
         edge_attr={"color": "#44506a", "arrowsize": "0.7"},
     )
     if title:
-        graph.attr(label=_label(title, width=80))
+        graph.attr(label=_label(title, 80, direction_of(title)))
+    direction = direction_of(annotation.text)
     for index in range(len(annotation.segments)):
-        graph.node(str(index), _label(f"{index + 1}. {annotation.segment_text(index)}", width=_LINE_CHARACTERS))
+        graph.node(str(index), _label(f"{index + 1}. {annotation.segment_text(index)}", _LINE_CHARACTERS, direction))
     graph.edges((str(earlier), str(later)) for earlier, later in edges)
     return graph
 
@@ -83,8 +85,8 @@ def wrapped(text: str, width: int, lines: int = _LINES) -> list[str]:
     return [graphviz.escape(line.replace("&", "&amp;")) for line in shown]
 
 
-def _label(text: str, width: int) -> str:
-    return graphviz.nohtml("\\n".join(wrapped(text, width)))
+def _label(text: str, width: int, direction: Direction) -> str:
+    return graphviz.nohtml("\\n".join(embedded(line, direction) for line in wrapped(text, width)))
 
 
 def _place_on_grid(graph: graphviz.Digraph, steps: list[list[int]]) -> None:

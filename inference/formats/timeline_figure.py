@@ -12,6 +12,7 @@ from inference.formats.drawing import wrapped
 from inference.graph.annotation import Annotation
 from inference.graph.layout import run_dot
 from inference.graph.timeline_chart import Chart, ChartRow, chart_of
+from inference.text.direction import direction_of, embedded
 
 FigureFormat = Literal["svg", "pdf", "png"]
 FIGURE_FORMATS = ("svg", "pdf", "png")
@@ -63,11 +64,13 @@ def draw_chart(chart: Chart, format: FigureFormat, *, title: str = "") -> bytes:
 def _draw_rows(canvas: "_Canvas", chart: Chart, top: float) -> list[Point]:
     """Gives the top and the bottom of each row."""
     openers = {section.marks[0].row for section in chart.sections[1:]}
+    direction = direction_of(" ".join(row.text for row in chart.rows))
     extents = []
     for index, row in enumerate(chart.rows):
         top += _BREAK_GAP * (index in openers) + _ROW_GAP * bool(row.when and index)
         heading = wrapped(" · ".join(filter(None, [row.when, row.source])), _LINE_CHARACTERS, 2)
-        lines = [*heading, *wrapped(row.text, _characters_to_a_line(row), _MOST_LINES)]
+        words = wrapped(row.text, _characters_to_a_line(row), _MOST_LINES)
+        lines = [*heading, *(embedded(line, direction) for line in words)]
         for number, line in enumerate(lines):
             is_heading = number < len(heading)
             colour = _GREY if not row.timed else _ACCENT if is_heading else _INK

@@ -114,12 +114,19 @@ def place(annotation: Annotation, moved: Collection[int], earlier: Iterable[int]
 
 def chain(annotation: Annotation, segments: Iterable[int]) -> Annotation:
     """Order segments as they are read. One that now runs against that is moved just after the one before it."""
-    for first, second in pairwise(sorted(set(segments))):
-        if annotation.order.precedes(second, first):
-            annotation = move(annotation, [second], Placement.AFTER, first)
-        elif not annotation.order.precedes(first, second):
-            annotation = connect(annotation, first, second)
-    return annotation
+    chosen, order = sorted(set(segments)), annotation.order
+    staying = 0
+    # For each segment that stays, the last of those that move in behind it.
+    last_behind: dict[int, int] = {}
+    for segment in chosen:
+        if order.later[segment] & staying:
+            last_behind[staying.bit_length() - 1] = segment
+        else:
+            staying |= 1 << segment
+    moved = bit_set(chosen) & ~staying
+    rest = Order(tuple(0 if moved >> index & 1 else later & ~moved for index, later in enumerate(order.later)))
+    edges = [(last_behind.get(earlier, earlier), later) for earlier, later in rest.reduction()]
+    return annotation.with_edges([*edges, *pairwise(chosen)])
 
 
 def lift_out(order: Order, segments: Iterable[int]) -> Order:

@@ -11,11 +11,11 @@ Point = tuple[int, int]
 
 NODE_WIDTH, NODE_HEIGHT = 150, 36
 GAP_ACROSS, GAP_DOWN = 14, 21
-# Wider rows do not fit beside the text.
-ROW_LENGTH = 2
+ROW_HEIGHT = NODE_HEIGHT + GAP_DOWN
+# Wider rows do not fit: two graphs stand side by side in a comparison, and one beside the text in the editor.
+ROW_LENGTH, FOLDED_ROW_LENGTH = 2, 3
 # Graphviz makes a hidden node wherever an edge crosses a row, and its time grows steeply with their number.
 MAX_GRAPHVIZ_NODES = 700
-_ROW_HEIGHT = NODE_HEIGHT + GAP_DOWN
 _POINTS_PER_INCH = 72
 _GRAPHVIZ = threading.Lock()
 
@@ -54,10 +54,10 @@ def time_steps(edges: tuple[Edge, ...]) -> list[list[int]]:
 
 
 @lru_cache(maxsize=64)
-def lay_out(size: int, edges: tuple[Edge, ...]) -> Layout:
+def lay_out(size: int, edges: tuple[Edge, ...], row_length: int = ROW_LENGTH) -> Layout:
     """Place `size` segments with bounded effort. Those with no edge are set apart, below the others."""
     depth = {segment: index for index, step in enumerate(time_steps(edges)) for segment in step}
-    rows = _rows(edges, depth)
+    rows = _rows(edges, depth, row_length)
     row_of = {segment: index for index, row in enumerate(rows) for segment in row}
     lengths = {(earlier, later): row_of[later] - row_of[earlier] for earlier, later in edges}
     if edges and len(depth) + sum(lengths.values()) - len(edges) <= MAX_GRAPHVIZ_NODES:
@@ -65,13 +65,20 @@ def lay_out(size: int, edges: tuple[Edge, ...]) -> Layout:
     else:
         centres, routes = _on_grid(rows, top=0), {}
     loose = [segment for segment in range(size) if segment not in depth]
-    top = max((y + _ROW_HEIGHT for _, y in centres.values()), default=0)
-    centres |= _on_grid([loose[start : start + ROW_LENGTH] for start in range(0, len(loose), ROW_LENGTH)], top)
+    top = max((y + ROW_HEIGHT for _, y in centres.values()), default=0)
+    centres |= _on_grid([loose[start : start + row_length] for start in range(0, len(loose), row_length)], top)
     curves = (routes.get(edge) or _curve(centres[edge[0]], centres[edge[1]]) for edge in edges)
     return Layout(tuple(centres[segment] for segment in range(size)), tuple(curves))
 
 
-def _rows(edges: tuple[Edge, ...], depth: dict[int, int]) -> list[list[int]]:
+def lay_out_runs(runs: list[list[int]], edges: tuple[Edge, ...]) -> tuple[tuple[Edge, ...], Layout]:
+    """Place each run of segments as one node. Gives the edges between runs, by index of run, and their layout."""
+    run_of = {segment: index for index, run in enumerate(runs) for segment in run}
+    links = tuple((run_of[earlier], run_of[later]) for earlier, later in edges if run_of[earlier] != run_of[later])
+    return links, lay_out(len(runs), links, FOLDED_ROW_LENGTH)
+
+
+def _rows(edges: tuple[Edge, ...], depth: dict[int, int], row_length: int) -> list[list[int]]:
     """Short rows, filled from the bottom, so that a segment stands as near as it can to what it leads to."""
     sorter: TopologicalSorter[int] = TopologicalSorter()
     for earlier, later in edges:
@@ -80,7 +87,7 @@ def _rows(edges: tuple[Edge, ...], depth: dict[int, int]) -> list[list[int]]:
     rows: list[list[int]] = []
     ready: list[int] = []
     while ready := sorted([*ready, *sorter.get_ready()], key=lambda segment: (-depth[segment], -segment)):
-        row, ready = ready[:ROW_LENGTH], ready[ROW_LENGTH:]
+        row, ready = ready[:row_length], ready[row_length:]
         rows.append(row)
         sorter.done(*row)
     return rows[::-1]
@@ -120,7 +127,7 @@ def _by_graphviz(lengths: dict[Edge, int], spine: set[Edge]) -> tuple[dict[int, 
 def _on_grid(rows: list[list[int]], top: int) -> dict[int, Point]:
     middle = (max(map(len, rows), default=1) - 1) / 2
     return {
-        segment: (round((place - middle) * (NODE_WIDTH + GAP_ACROSS)), top + NODE_HEIGHT // 2 + index * _ROW_HEIGHT)
+        segment: (round((place - middle) * (NODE_WIDTH + GAP_ACROSS)), top + NODE_HEIGHT // 2 + index * ROW_HEIGHT)
         for index, row in enumerate(rows)
         for place, segment in enumerate(row)
     }
@@ -129,7 +136,7 @@ def _on_grid(rows: list[list[int]], top: int) -> dict[int, Point]:
 def _curve(earlier: Point, later: Point) -> tuple[Point, ...]:
     """From the foot of one node to the head of another, bowing round the rows between them."""
     (from_x, from_y), (to_x, to_y) = earlier, later
-    rows = round((to_y - from_y) / _ROW_HEIGHT)
+    rows = round((to_y - from_y) / ROW_HEIGHT)
     if rows > 1:
         side = 1 if from_x + to_x >= 0 else -1
         from_x, to_x = from_x + side * NODE_WIDTH // 2, to_x + side * NODE_WIDTH // 2

@@ -16,6 +16,10 @@ from inference.text.hashing import FeatureBags
 FINDER_PATH = Path(__file__).parent.parent / "data" / "clauses.npz"
 # The log-odds, of a clause unit and of a segment boundary, above which a token is a candidate.
 THRESHOLDS = (0.5, -5.5)
+# On the training documents, this keeps 43% of the candidates, and 98% of the boundaries that are at one.
+_LIKELY_BOUNDARY = -2.0
+# A page waits for the likely candidates, and tagging more than this would be felt.
+_MAX_SCORED_TOKENS = 5_000
 _PAUSES = frozenset(",;:，；：、،؛")
 _CLOSING = frozenset(",;:.!?)]}%") | _PAUSES
 
@@ -39,6 +43,16 @@ def find_candidates(text: str) -> tuple[int, ...]:
     else:
         tokens.update(i for i in range(1, len(words)) if words[i - 1] in _PAUSES and words[i] not in _CLOSING)
     return tuple(spans[index][0] for index in sorted(tokens - {0}))
+
+
+def likely_candidates(text: str, candidates: Sequence[int]) -> list[int]:
+    """The candidates that are worth a mark: those that start a sentence, or are at all likely to start a segment."""
+    analysed = analyse(text)
+    tokens = {start for start, _ in analysed.sentences}
+    if len(analysed.words) <= _MAX_SCORED_TOKENS and analysed.is_english:
+        tokens.update(np.flatnonzero(clause_scores(text)[:, 1] > _LIKELY_BOUNDARY).tolist())
+    offsets = {analysed.spans[token][0] for token in tokens}
+    return [offset for offset in candidates if offset in offsets]
 
 
 @lru_cache(maxsize=8)

@@ -30,6 +30,7 @@ const workspace = new Workspace(settings, new Server(settings), new Annotation(t
 if (settings.may_edit) workspace.outbox.resume();
 addEventListener("storage", ({ key, newValue }) => key && !newValue && workspace.outbox.settledElsewhere(key));
 guardGestures();
+document.body.dataset.direction = text.direction;
 
 const review = new Review(workspace);
 setUpPropose(workspace);
@@ -41,9 +42,9 @@ const [textPane, graphPane, timeline] = [new TextPane(workspace), new GraphPane(
 setUpSidePanel(workspace);
 listNotesAndPins(workspace);
 offerHint(workspace);
-setUpPointer(workspace, { text: textPane, others: [graphPane, timeline] });
+setUpPointer(workspace, { text: textPane, graph: graphPane, timeline });
 setUpKeyboard(workspace, review);
-setUpDragAndDrop(workspace);
+setUpDragAndDrop(workspace, graphPane);
 setUpSubmit(workspace);
 
 document.addEventListener("visibilitychange", () => document.hidden || void workspace.refresh());

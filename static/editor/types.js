@@ -39,10 +39,32 @@
  * @property {Times} [times] Only where they are annotated.
  * @property {Pins} pins
  * @property {Note[]} notes
- * @property {{node_width: number, node_height: number, nodes: Pair[], edges: Pair[][]}} layout
+ * @property {[number, "before" | "after" | "beside"][]} departures
+ * @property {Layout} layout
  */
 
-/** @typedef {{offsets: number[], tokens: string[], candidates: number[], time_expressions: Pair[]}} Tokens */
+/**
+ * A node for each run of segments, and an edge for each link between runs.
+ * @typedef {object} Layout
+ * @property {number} node_width
+ * @property {number} node_height
+ * @property {number} row_height
+ * @property {number[][]} runs
+ * @property {Pair[]} links
+ * @property {Pair[]} nodes
+ * @property {Pair[][]} edges
+ */
+
+/**
+ * @typedef {object} Tokens
+ * @property {number[]} offsets
+ * @property {string[]} tokens
+ * @property {number[]} candidates
+ * @property {number[]} likely
+ * @property {"ltr" | "rtl"} direction
+ * @property {Pair[]} time_expressions
+ */
+
 /** @typedef {{key: string, label: string, operation: Operation, current: boolean, edges: Pair[], releases: string[]}} Choice */
 /** @typedef {{prompt: string, choices: Choice[], segments: number[], offset: number | null, boundaries: number[]}} Question */
 /** @typedef {{version: number, questions: Question[], more: boolean, fault: string, notice: string, caveat: string}} Findings */

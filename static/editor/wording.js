@@ -32,9 +32,10 @@ export function formatNumbers(indices) {
  * @param {[number, number][]} edges
  */
 export function describePosition(segments, edges) {
-  const crossing = edges.filter(([earlier, later]) => segments.includes(earlier) !== segments.includes(later));
-  const follows = new Set(crossing.map(([earlier]) => earlier).filter((index) => !segments.includes(index)));
-  const precedes = new Set(crossing.map(([, later]) => later).filter((index) => !segments.includes(index)));
+  const inside = new Set(segments);
+  const crossing = edges.filter(([earlier, later]) => inside.has(earlier) !== inside.has(later));
+  const follows = new Set(crossing.map(([earlier]) => earlier).filter((index) => !inside.has(index)));
+  const precedes = new Set(crossing.map(([, later]) => later).filter((index) => !inside.has(index)));
   const parts = [
     follows.size && `follows ${formatNumbers([...follows])}`,
     precedes.size && `precedes ${formatNumbers([...precedes])}`,

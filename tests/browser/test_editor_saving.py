@@ -11,7 +11,7 @@ from tests.browser.editor_page import EditorPage
 from tests.cast import PASSWORD
 from tests.drafts import SENTENCES, STARTS, begin
 
-EDITS = "**/edits/"
+EDITS = "**/edits/*"
 FALL_FIRST = {(3, 1), (1, 2), (2, 4), (4, 5)}
 
 

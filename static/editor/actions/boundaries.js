@@ -9,10 +9,11 @@ import { formatNumbers } from "../wording.js";
 /**
  * Cut, and select the second half: it is the one that is likely to need a place.
  * @param {Workspace} workspace
- * @param {number} offset
+ * @param {number} word Its offset.
  */
-export function cut(workspace, offset) {
+export function cut(workspace, word) {
   const { annotation, outbox } = workspace;
+  const offset = annotation.text.offsets[annotation.openingOf(annotation.tokenAt(word))];
   const underWay = outbox.waiting.findLast(({ operation }) => operation.offset === offset)?.operation.type;
   if (underWay ? underWay === "split" : annotation.startsSegment(offset)) return;
   const label = `Cut segment ${annotation.segmentAt(offset) + 1}`;
@@ -36,11 +37,14 @@ export function join(workspace, segments) {
  * @param {Workspace} workspace
  */
 export function pickWord(workspace) {
-  const { offsets, candidates } = workspace.annotation.text;
+  const { offsets, candidates, direction } = workspace.annotation.text;
 
   /** @param {number} token */
   const moveTo = (token) => {
-    const caret = Math.min(Math.max(token, 0), offsets.length - 1);
+    const { annotation } = workspace;
+    // A cut before a word in brackets is the cut before its bracket, so going forwards passes over the word.
+    while (token > (workspace.caret ?? Infinity) && annotation.openingOf(token) === workspace.caret) token += 1;
+    const caret = annotation.openingOf(Math.min(Math.max(token, 0), offsets.length - 1));
     workspace.set({ caret, reveal: offsets[caret] });
   };
   /**
@@ -55,8 +59,7 @@ export function pickWord(workspace) {
   const press = ({ key }) => {
     const caret = workspace.caret ?? 0;
     if (key === "ArrowRight" || key === "ArrowLeft") {
-      const rightToLeft = document.querySelector(".caret")?.matches(":dir(rtl)") ?? false;
-      moveTo(caret + ((key === "ArrowRight") === rightToLeft ? -1 : 1));
+      moveTo(caret + ((key === "ArrowRight") === (direction === "rtl") ? -1 : 1));
     } else if (key === "ArrowDown" || key === "ArrowUp") {
       moveTo(workspace.annotation.tokenAt(nextMark(offsets[caret], key === "ArrowDown") ?? offsets[caret]));
     } else if (key === "Enter") {

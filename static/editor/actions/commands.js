@@ -98,7 +98,8 @@ const deleteEdge = onOrderedPair((workspace, from, to) => {
 
 /** @type {Offer} */
 function merge(workspace, selected) {
-  const joined = selected.filter((index) => (selected.length === 1 ? index > 0 : selected.includes(index - 1)));
+  const chosen = new Set(selected);
+  const joined = selected.filter((index) => (selected.length === 1 ? index > 0 : chosen.has(index - 1)));
   return workspace.canCut && joined.length > 0 && { label: "Join", run: () => join(workspace, joined) };
 }
 

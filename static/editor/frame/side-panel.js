@@ -1,11 +1,11 @@
-/** What opens beside the work (guidelines, shortcuts, notes and pins), and the hint that a newcomer sees once. */
+/** What opens beside the work (guidelines, shortcuts, legend, notes and pins), and a newcomer's hint. */
 
 import { COMMANDS } from "../actions/commands.js";
 import { byId, focusText, make } from "../dom.js";
 
 /** @import {Workspace} from "../state/workspace.js" */
 
-const PANELS = ["guidelines", "shortcuts", "pins"];
+const PANELS = ["guidelines", "shortcuts", "legend", "pins"];
 const HINT_SEEN = "tdag.hint-seen";
 
 /** @param {Workspace} workspace */

@@ -1,36 +1,42 @@
-/** The graph, where the server's layout puts it. Nodes are kept between drawings, so they glide. */
+/** The graph. Nodes are kept between drawings, so they glide. */
 
 import { badgeDrawer } from "../badges.js";
-import { byId, KeyedChildren, make, makeSvg, setAttribute, setText } from "../dom.js";
+import { byId, closest, KeyedChildren, make, setAttribute, setText } from "../dom.js";
+import { edgesAlong } from "../state/annotation.js";
 import { edgeClasses, segmentClasses } from "../state/css-classes.js";
+import { formatNumbers, pluralize } from "../wording.js";
+import { arrange, rowSizes, spacingFor, widthOf } from "./arrangement.js";
+import { makeEdge, shapeEdge } from "./edge-shapes.js";
+import { Folding } from "./folding.js";
 import { Viewport } from "./viewport.js";
 
 /** @import {Annotation} from "../state/annotation.js" */
-/** @import {Pair} from "../types.js" */
+/** @import {PlacedEdge, PlacedNode, Spacing} from "./arrangement.js" */
 /** @import {Workspace} from "../state/workspace.js" */
 
 const OPENING_TOKENS = 24;
 const FADE_MS = 200;
-const ARROW_LENGTH = 7;
+// Selecting a segment in the middle of a fold adds two rows.
+const SPARE_ROWS = 2;
 
 export class GraphPane {
-  #viewport = new Viewport(() => this.#place(this.#workspace.annotation));
-  /** The layout, stretched to the pane's width. */
-  #layout;
+  #viewport = new Viewport(() => this.#redraw());
   #nodeList = new KeyedChildren(byId("nodes"));
   #edgeList = new KeyedChildren(byId("edges"));
-  /** @type {HTMLElement[]} */
+  /** @type {(PlacedNode & {element: HTMLElement})[]} */
   #nodes = [];
-  /** @type {SVGElement[]} */
+  /** @type {(PlacedEdge & {element: SVGElement})[]} */
   #edges = [];
-  /** @type {Annotation | null} */
+  /** @type {{annotation: Annotation, stacks: string} | null} */
   #drawn = null;
+  #anyOpen = false;
+  #folding;
   #workspace;
 
   /** @param {Workspace} workspace */
   constructor(workspace) {
     this.#workspace = workspace;
-    this.#layout = workspace.annotation.state.layout;
+    this.#folding = new Folding(workspace);
     workspace.onChange(() => this.#draw());
     // Keys and edits jump: the frames of a smooth scroll would hold up the next one.
     workspace.onReveal((offset) => this.bringIntoView(offset, "instant"));
@@ -40,6 +46,16 @@ export class GraphPane {
       if (!edges.getAnimations().length)
         edges.animate({ opacity: [0.15, 1] }, { duration: FADE_MS, easing: "ease-in" });
     });
+    byId("fold").addEventListener("click", () => {
+      this.#folding.setAll(!this.#anyOpen);
+      this.#viewport.reset();
+      this.#redraw();
+      workspace.set({ reveal: workspace.cursor });
+    });
+    byId("fit").addEventListener("click", () => {
+      if (this.#viewport.toggleFit()) this.#folding.setAll(null);
+      this.#redraw();
+    });
   }
 
   /**
@@ -47,115 +63,107 @@ export class GraphPane {
    * @param {ScrollBehavior} behavior
    */
   bringIntoView(offset, behavior = "auto") {
-    this.#viewport.bringIntoView(this.#layout.nodes[this.#workspace.annotation.segmentAt(offset)], behavior);
+    const index = this.#workspace.annotation.segmentAt(offset);
+    const node = this.#nodes.find(({ segments }) => segments.includes(index));
+    if (node) this.#viewport.bringIntoView(node.centre, behavior);
+  }
+
+  /**
+   * The segments of the fold that an element belongs to; none if it is in no fold.
+   * @param {EventTarget | null} target
+   */
+  foldAt(target) {
+    const fold = closest(target, "[data-fold]");
+    return (fold && this.#nodes.find(({ element }) => element === fold)?.segments) ?? [];
+  }
+
+  /** @param {number[]} segments */
+  unfold(segments) {
+    this.#folding.open(segments);
+    this.#workspace.set({});
+  }
+
+  #redraw() {
+    this.#drawn = null;
+    this.#workspace.set({});
   }
 
   #draw() {
     const { annotation } = this.#workspace;
-    if (annotation !== this.#drawn) this.#place(annotation);
-    this.#drawn = annotation;
+    const { layout } = annotation.state;
     const [ofSegment, ofEdge] = [segmentClasses(this.#workspace), edgeClasses(this.#workspace)];
-    this.#nodes.forEach((node, index) => setAttribute(node, "class", `node ${ofSegment(index)}`));
-    const drawBadges = badgeDrawer(this.#workspace);
-    this.#nodes.forEach((node, index) => drawBadges(node.children[2], index));
-    this.#edges.forEach((edge, index) => setAttribute(edge, "class", `edge ${ofEdge(annotation.state.edges[index])}`));
-  }
+    const classes = annotation.starts.map((_, index) => ofSegment(index));
 
-  /** @param {Annotation} annotation */
-  #place(annotation) {
-    const { nodes, edges, node_width: width, node_height: height } = annotation.state.layout;
-    const reach = edges.flat().reduce((most, [x]) => Math.max(most, Math.abs(x)), 0);
-    const across = nodes.reduce((most, [x]) => Math.max(most, Math.abs(x) + width / 2), reach);
-    const down = nodes.reduce((most, [, y]) => Math.max(most, y), 0) + height;
-    const stretch = this.#viewport.makeRoom(2 * across, down);
-    /** @type {(point: Pair) => Pair} */
-    const stretched = ([x, y]) => [Math.round(x * stretch), y];
-    this.#layout = {
-      nodes: nodes.map(stretched),
-      edges: edges.map((points) => points.map(stretched)),
-      node_width: 2 * Math.round((width * stretch) / 2),
-      node_height: height,
-    };
-    this.#placeNodes(annotation);
-    this.#placeEdges(annotation);
-  }
-
-  /** @param {Annotation} annotation */
-  #placeNodes(annotation) {
-    const { nodes, node_width: width, node_height: height } = this.#layout;
-    this.#nodes = this.#nodeList.update(annotation.starts.map(String), (index) => {
-      const parts = [
-        make("span", { class: "number" }),
-        make("span", { class: "first-words", dir: "auto" }),
-        make("span", { class: "badges" }),
-      ];
-      return make("div", { "data-start": annotation.starts[index] }, ...parts);
-    });
-    this.#nodes.forEach((node, index) => {
-      const [x, y] = nodes[index];
-      const transform = `translate(${x - width / 2}px, ${y - height / 2}px)`;
-      Object.assign(node.style, { transform, width: `${width}px`, height: `${height}px` });
-      setText(node.children[0], String(index + 1));
-      setText(node.children[1], annotation.words(index, OPENING_TOKENS));
-    });
-  }
-
-  /** @param {Annotation} annotation */
-  #placeEdges(annotation) {
-    const { edges } = annotation.state;
-    const keys = edges.map((edge) => annotation.edgeKey(edge));
-    this.#edges = this.#edgeList.update(keys, (index) => {
-      const [earlier, later] = edges[index].map((segment) => annotation.starts[segment]);
-      const cross = makeSvg("path", { d: "M-3-3 3 3M3-3-3 3" });
-      return makeSvg(
-        "g",
-        { "data-earlier": earlier, "data-later": later },
-        ...["reach", "line", "arrow"].map((name) => makeSvg("path", { class: name })),
-        makeSvg("g", { class: "delete" }, makeSvg("circle", { r: 8 }), cross),
+    const rowsOf = (/** @type {number[]} */ stacks) => rowSizes(layout, stacks).reduce((sum, size) => sum + size, 0);
+    const open = spacingFor(layout, rowsOf(layout.runs.map(({ length }) => length)), this.#viewport.room);
+    const unfolded = this.#folding.isUnfolded(open.fits);
+    const steady = annotation === this.#drawn?.annotation && byId("graph").matches(":hover, .dragging *");
+    const stacks = unfolded
+      ? layout.runs.map((run) => run.map((index) => [index]))
+      : this.#folding.nodesOf(classes, steady);
+    const shape = String(stacks.flat().map(([first]) => first));
+    if (annotation !== this.#drawn?.annotation || shape !== this.#drawn.stacks) {
+      // Spacing and scale go by the graph at rest, so that a selection changes neither.
+      const atRest = rowsOf(layout.runs.map(({ length }) => (unfolded ? length : 1)));
+      const spacing = unfolded ? open : spacingFor(layout, atRest + SPARE_ROWS, this.#viewport.room);
+      const heights = [atRest, rowsOf(stacks.map(({ length }) => length))].map(
+        (rows) => (rows - 1) * spacing.rowHeight + spacing.nodeHeight,
       );
-    });
-    this.#edges.forEach((edge, index) => {
-      const points = this.#layout.edges[index];
-      const [reach, line, arrow, remove] = edge.children;
-      const curve = `M${points[0]}C${points.slice(1).join(" ")}`;
-      setAttribute(reach, "d", curve);
-      setAttribute(line, "d", curve);
-      setAttribute(arrow, "d", arrowhead(points));
-      setAttribute(remove, "transform", `translate(${besideMiddle(points)})`);
-    });
+      this.#place(stacks, spacing, this.#viewport.makeRoom(widthOf(layout), heights[0], heights[1]));
+    }
+    this.#drawn = { annotation, stacks: shape };
+    this.#anyOpen = unfolded || this.#folding.anyOpened;
+    setText(byId("fold"), this.#anyOpen ? "Fold" : "Unfold");
+
+    const drawBadges = badgeDrawer(this.#workspace);
+    for (const { element, segments } of this.#nodes) {
+      const names = segments.map((index) => classes[index]);
+      if (segments.length > 1) names.push("fold");
+      if (edgesAlong(segments).some((edge) => ofEdge(edge).includes("doubtful"))) names.push("doubtful");
+      setAttribute(element, "class", ["node", ...new Set(names)].join(" "));
+      drawBadges(element.children[2], segments[0]);
+    }
+    for (const { element, edge } of this.#edges) setAttribute(element, "class", `edge ${ofEdge(edge)}`);
+  }
+
+  /**
+   * @param {number[][][]} stacks
+   * @param {Spacing} spacing
+   * @param {number} stretch
+   */
+  #place(stacks, spacing, stretch) {
+    const { annotation } = this.#workspace;
+    const { layout } = annotation.state;
+    const { nodes, edges } = arrange(layout, stacks, spacing, stretch);
+    const [width, height] = [2 * Math.round((layout.node_width * stretch) / 2), spacing.nodeHeight];
+    byId("nodes").classList.toggle("one-line", height < layout.node_height);
+
+    const starts = nodes.map(({ segments }) => annotation.starts[segments[0]]);
+    const nodeElements = this.#nodeList.update(starts.map(String), (place) => makeNode(starts[place]));
+    this.#nodes = nodes.map((node, place) => ({ ...node, element: nodeElements[place] }));
+    for (const { element, segments, centre } of this.#nodes) {
+      const transform = `translate(${centre[0] - width / 2}px, ${centre[1] - height / 2}px)`;
+      Object.assign(element.style, { transform, width: `${width}px`, height: `${height}px` });
+      const [first, last, isFold] = [segments[0], segments[segments.length - 1], segments.length > 1];
+      element.toggleAttribute("data-fold", isFold);
+      const title = `${pluralize(segments.length, "segment")} in reading order: ${formatNumbers(segments)}. Click to open.`;
+      setAttribute(element, "title", isFold ? title : "");
+      // A run may pass over segments that belong elsewhere, and then its numbers are not a range.
+      const through = last - first === segments.length - 1 ? "–" : "…";
+      setText(element.children[0], isFold ? `${first + 1}${through}${last + 1}` : String(first + 1));
+      setText(element.children[1], annotation.words(first, OPENING_TOKENS));
+    }
+
+    const keys = edges.map(({ edge }) => annotation.edgeKey(edge));
+    const ends = (/** @type {number} */ place) => edges[place].edge.map((index) => annotation.starts[index]);
+    const edgeElements = this.#edgeList.update(keys, (place) => makeEdge(ends(place)));
+    this.#edges = edges.map((edge, place) => ({ ...edge, element: edgeElements[place] }));
+    for (const edge of this.#edges) shapeEdge(edge.element, edge);
   }
 }
 
-/** @param {Pair[]} points */
-function arrowhead(points) {
-  const [x, y] = points[points.length - 1];
-  const [fromX, fromY] = along(points.slice(-4), 0.85);
-  const angle = Math.atan2(y - fromY, x - fromX);
-  const barbs = [angle - 0.5, angle + 0.5].map((barb) =>
-    [x - ARROW_LENGTH * Math.cos(barb), y - ARROW_LENGTH * Math.sin(barb)].map((value) => value.toFixed(1)),
-  );
-  return `M${x},${y}L${barbs.join("L")}Z`;
-}
-
-/**
- * Where the delete control goes: off the line, so that a click meant to select the edge does not remove it.
- * @param {Pair[]} points
- */
-function besideMiddle(points) {
-  const curves = (points.length - 1) / 3;
-  const middle = points.slice(3 * Math.floor(curves / 2));
-  const at = curves % 2 ? 0.5 : 0;
-  const [[x, y], [nextX, nextY]] = [along(middle, at), along(middle, at + 0.05)];
-  const angle = Math.atan2(nextY - y, nextX - x);
-  return [x + 15 * Math.sin(angle), y - 15 * Math.cos(angle)].map(Math.round);
-}
-
-/**
- * A point on the cubic Bézier curve that the first four points make.
- * @param {Pair[]} points
- * @param {number} t
- */
-function along([a, b, c, d], t) {
-  const u = 1 - t;
-  return [0, 1].map((axis) => u ** 3 * a[axis] + 3 * u * u * t * b[axis] + 3 * u * t * t * c[axis] + t ** 3 * d[axis]);
+/** @param {number} start */
+function makeNode(start) {
+  const parts = ["number", "first-words document-words", "badges"].map((name) => make("span", { class: name }));
+  return make("div", { "data-start": start }, ...parts);
 }

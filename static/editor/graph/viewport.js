@@ -2,10 +2,10 @@
 
 import { byId, closest } from "../dom.js";
 
-const MARGIN = 16;
+const MARGIN = 12;
 const ZOOM_STEP = 1.25;
 const [SMALLEST, SMALLEST_READABLE, LARGEST] = [0.05, 0.85, 2.5];
-const [NARROWEST, WIDEST] = [0.8, 1.9];
+const [NARROWEST, WIDEST] = [0.8, 2.2];
 
 export class Viewport {
   #frame = byId("graph");
@@ -13,43 +13,65 @@ export class Viewport {
   #world = byId("graph-world");
   #size = { width: 1, height: 1 };
   #scale = 1;
-  /** Until someone zooms, the scale follows the graph's width. */
-  #automatic = true;
+  /** What sets the scale: the size of type that can be read, the whole graph, or a person. */
+  #scaling = /** @type {"reading" | "whole" | "zoomed"} */ ("reading");
   /** Read only when it changes, since reading it makes the browser lay out the whole page. */
-  #frameWidth = this.#frame.clientWidth;
+  #pane = this.#measure();
+  /** How high the frame was when the whole graph was last asked for. */
+  #heightToFit = 0;
 
   /** @param {() => void} resized */
   constructor(resized) {
     new ResizeObserver(() => {
-      if ([0, this.#frameWidth].includes(this.#frame.clientWidth)) return;
-      this.#frameWidth = this.#frame.clientWidth;
+      const pane = this.#measure();
+      if (!pane.width || (pane.width === this.#pane.width && pane.height === this.#pane.height)) return;
+      this.#pane = pane;
       resized();
     }).observe(this.#frame);
     this.#frame.addEventListener("wheel", (event) => this.#wheel(event), { passive: false });
     this.#frame.addEventListener("pointerdown", (event) => this.#pan(event));
     byId("zoom-in").addEventListener("click", () => this.#zoom(ZOOM_STEP));
     byId("zoom-out").addEventListener("click", () => this.#zoom(1 / ZOOM_STEP));
-    byId("fit").addEventListener("click", () => this.#fit());
+  }
+
+  /** The height that a graph can have without scrolling. */
+  get room() {
+    return this.#pane.height - 2 * MARGIN;
+  }
+
+  /** The height counts what notices and the review card take, so that the graph keeps still as they come and go. */
+  #measure() {
+    const height = byId("action-bar").getBoundingClientRect().top - this.#frame.getBoundingClientRect().top;
+    return { width: this.#frame.clientWidth, height: Math.round(height) };
   }
 
   /**
    * Make room for a graph. Returns how much to stretch it sideways: wider nodes hold more words at the same size.
    * @param {number} width
+   * @param {number} heightAtRest What the scale goes by.
    * @param {number} height
    */
-  makeRoom(width, height) {
-    const stretch = Math.min(Math.max((this.#frameWidth - 2 * MARGIN) / width, NARROWEST), WIDEST);
+  makeRoom(width, heightAtRest, height) {
+    const across = Math.min(this.#pane.width / (width * NARROWEST + 2 * MARGIN), 1);
+    const down = this.#pane.height / (heightAtRest + 2 * MARGIN);
+    const reading = Math.max(Math.min(across, down < SMALLEST_READABLE ? 1 : down), SMALLEST_READABLE);
+    const whole = Math.max(Math.min(across, this.#heightToFit / (height + 2 * MARGIN)), SMALLEST);
+    const scale = this.#scaling === "whole" ? whole : reading;
+    const stretch = Math.min(Math.max((this.#pane.width / scale - 2 * MARGIN) / width, NARROWEST), WIDEST / scale);
     this.#size = { width: width * stretch + 2 * MARGIN, height: height + 2 * MARGIN };
-    this.#apply();
+    this.#apply(this.#scaling === "zoomed" ? this.#scale : scale);
     return stretch;
   }
 
-  /** Show the whole graph or, if it is shown already, return to reading size. */
-  #fit() {
-    const { clientWidth, clientHeight } = this.#frame;
-    const whole = Math.min(clientWidth / this.#size.width, clientHeight / this.#size.height, 1);
-    this.#automatic = !this.#automatic && Math.abs(Math.max(whole, SMALLEST) - this.#scale) < 0.02;
-    this.#apply(whole);
+  /** From the next drawing on, show the whole graph or, if that was asked for last, return to reading size. */
+  toggleFit() {
+    this.#scaling = this.#scaling === "whole" ? "reading" : "whole";
+    this.#heightToFit = this.#frame.clientHeight;
+    return this.#scaling === "whole";
+  }
+
+  reset() {
+    this.#scaling = "reading";
   }
 
   /**
@@ -59,7 +81,7 @@ export class Viewport {
   #zoom(factor, still = { x: this.#frame.clientWidth / 2, y: this.#frame.clientHeight / 2 }) {
     const { scrollLeft, scrollTop } = this.#frame;
     const [before, indent] = [this.#scale, this.#extent.offsetLeft];
-    this.#automatic = false;
+    this.#scaling = "zoomed";
     this.#apply(before * factor);
     const growth = this.#scale / before;
     const left = (scrollLeft + still.x - indent) * growth - still.x;
@@ -83,10 +105,9 @@ export class Viewport {
   }
 
   /** @param {number} scale */
-  #apply(scale = this.#scale) {
+  #apply(scale) {
     const { width, height } = this.#size;
-    const toWidth = Math.min(Math.max(this.#frameWidth / width, SMALLEST_READABLE), 1);
-    this.#scale = this.#automatic ? toWidth : Math.min(Math.max(scale, SMALLEST), LARGEST);
+    this.#scale = Math.min(Math.max(scale, SMALLEST), LARGEST);
     this.#extent.style.width = `${Math.floor(width * this.#scale)}px`;
     this.#extent.style.height = `${Math.floor(height * this.#scale)}px`;
     this.#world.style.transform = `scale(${this.#scale}) translateY(${MARGIN}px)`;

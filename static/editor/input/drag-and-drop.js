@@ -5,19 +5,24 @@ import { describeOutcome, place, placementEdit } from "../actions/moves.js";
 import { formatNumbers } from "../wording.js";
 
 /** @import {Placement} from "../actions/moves.js" */
+/** @import {GraphPane} from "../graph/graph-pane.js" */
 /** @import {Workspace} from "../state/workspace.js" */
 
 const DRAG_PIXELS = 6;
 const SIDE_PAD_WIDTH = 80;
 const SCROLL_ZONE = 36;
 const PREVIEW_DELAY_MS = 90;
+const UNFOLD_DELAY_MS = 600;
 
-/** @param {Workspace} workspace */
-export function setUpDragAndDrop(workspace) {
+/**
+ * @param {Workspace} workspace
+ * @param {GraphPane} graph
+ */
+export function setUpDragAndDrop(workspace, graph) {
   byId("panes").addEventListener("pointerdown", (down) => {
     const source = closest(down.target, "[data-start]");
     if (!source || down.button || !workspace.canOrder || workspace.mode) return;
-    new Drag(workspace, down, Number(source.dataset.start));
+    new Drag(workspace, graph, down, source);
   });
 }
 
@@ -35,16 +40,20 @@ class Drag {
   #drop = null;
   /** @type {Element | null} */
   #lit = null;
+  #unfolding = 0;
   #workspace;
+  #graph;
   #pointer;
 
   /**
    * @param {Workspace} workspace
+   * @param {GraphPane} graph
    * @param {PointerEvent} down
-   * @param {number} start
+   * @param {HTMLElement} source
    */
-  constructor(workspace, down, start) {
+  constructor(workspace, graph, down, source) {
     this.#workspace = workspace;
+    this.#graph = graph;
     this.#pointer = down;
     this.#seen = workspace.annotation;
     const options = { signal: this.#listening.signal, capture: true };
@@ -52,7 +61,7 @@ class Drag {
     const follow = (move) => {
       this.#pointer = move;
       if (this.#moved.length) this.#aim();
-      else if (Math.hypot(move.x - down.x, move.y - down.y) > DRAG_PIXELS) this.#begin(start);
+      else if (Math.hypot(move.x - down.x, move.y - down.y) > DRAG_PIXELS) this.#begin(source);
     };
     addEventListener("pointermove", follow, options);
     addEventListener("scroll", () => this.#moved.length && this.#aim(true), options);
@@ -67,10 +76,12 @@ class Drag {
     addEventListener("keydown", press, options);
   }
 
-  /** @param {number} start */
-  #begin(start) {
-    const index = this.#workspace.annotation.segmentAt(start);
-    if (!this.#workspace.selected.includes(index)) this.#workspace.set({ selection: [start], cursor: start });
+  /** @param {HTMLElement} source */
+  #begin(source) {
+    const { annotation, selected } = this.#workspace;
+    const [start, fold] = [Number(source.dataset.start), this.#graph.foldAt(source)];
+    const selection = fold.length ? fold.map((index) => annotation.starts[index]) : [start];
+    if (!selected.includes(annotation.segmentAt(start))) this.#workspace.set({ selection, cursor: start });
     this.#workspace.set({ hovered: null });
     this.#moved = this.#workspace.selected;
     this.#seen = this.#workspace.annotation;
@@ -93,10 +104,26 @@ class Drag {
     }
     const under = closest(document.elementFromPoint(x, y), "[data-placement], .edge");
     const { placement = "between", earlier, later } = under?.dataset ?? {};
-    const anchors = earlier ? [at(earlier), at(later)] : [at(this.#over?.dataset.start)];
+    // Just after a fold is just after its last segment; no one time is the same as all of its own.
+    const fold = this.#graph.foldAt(this.#over);
+    const beside = (placement === "after" ? fold.at(-1) : undefined) ?? at(this.#over?.dataset.start);
+    const anchors = earlier ? [at(earlier), at(later)] : [beside];
     const valid = under && !anchors.some((anchor) => this.#moved.includes(anchor));
+    if (placement === "edge" && fold.length) this.#unfolding ||= setTimeout(() => this.#unfold(fold), UNFOLD_DELAY_MS);
+    else this.#stopUnfolding();
     this.#offer(valid ? { placement: /** @type {Placement} */ (placement), anchors } : null, valid ? under : null);
     this.#placeTip();
+  }
+
+  /** @param {number[]} fold */
+  #unfold(fold) {
+    this.#graph.unfold(fold);
+    requestAnimationFrame(() => this.#listening.signal.aborted || this.#aim(true));
+  }
+
+  #stopUnfolding() {
+    clearTimeout(this.#unfolding);
+    this.#unfolding = 0;
   }
 
   #placeTip() {
@@ -116,6 +143,7 @@ class Drag {
     const width = Math.min(right, innerWidth - (isNode ? SIDE_PAD_WIDTH : 0)) - left;
     Object.assign(this.#pads.style, { left: `${left}px`, top: `${top}px`, width: `${width}px`, height: `${height}px` });
     this.#pads.className = isNode ? "around" : "across";
+    this.#pads.classList.toggle("on-fold", segment.matches("[data-fold]"));
     this.#pads.hidden = false;
   }
 
@@ -159,6 +187,7 @@ class Drag {
   /** @param {boolean} dropped */
   #end(dropped) {
     this.#listening.abort();
+    this.#stopUnfolding();
     if (!this.#moved.length) return;
     if (dropped && String(this.#seen.starts) !== String(this.#workspace.annotation.starts)) {
       this.#workspace.warn("The segments were renumbered during the drag, so nothing was moved. Drag again.");

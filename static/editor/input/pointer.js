@@ -4,7 +4,10 @@ import { cut, join } from "../actions/boundaries.js";
 import { byId, closest, focusText } from "../dom.js";
 import { previewLoss } from "../actions/moves.js";
 
+/** @import {GraphPane} from "../graph/graph-pane.js" */
 /** @import {Workspace} from "../state/workspace.js" */
+
+/** @typedef {{bringIntoView(offset: number): void}} Pane */
 
 // Long enough that crossing a segment on the way to another scrolls nothing.
 const DWELL_MS = 450;
@@ -12,9 +15,9 @@ const CLICK_PIXELS = 6;
 
 /**
  * @param {Workspace} workspace
- * @param {{text: {bringIntoView(offset: number): void}, others: {bringIntoView(offset: number): void}[]}} panes
+ * @param {{text: Pane, graph: GraphPane, timeline: Pane}} panes
  */
-export function setUpPointer(workspace, { text, others }) {
+export function setUpPointer(workspace, { text, graph, timeline }) {
   const area = byId("panes");
   let [dwelling, pressed] = [0, { x: 0, y: 0 }];
   /** @type {number | null} */
@@ -25,7 +28,7 @@ export function setUpPointer(workspace, { text, others }) {
    * @param {number} offset
    */
   const showOnOtherSide = (pointedAt, offset) => {
-    for (const pane of closest(pointedAt, "#segments") ? others : [text]) pane.bringIntoView(offset);
+    for (const pane of closest(pointedAt, "#segments") ? [graph, timeline] : [text]) pane.bringIntoView(offset);
   };
 
   area.addEventListener("pointerdown", (event) => {
@@ -35,8 +38,9 @@ export function setUpPointer(workspace, { text, others }) {
   area.addEventListener("pointerup", ({ target }) => closest(target, ".scrolls") && focusText());
   area.addEventListener("click", (event) => {
     if (Math.hypot(event.x - pressed.x, event.y - pressed.y) > CLICK_PIXELS) return;
-    const token = tokenOf(event.target);
-    if (event.detail < 2) {
+    const [token, fold] = [tokenOf(event.target), graph.foldAt(event.target)];
+    if (fold.length) graph.unfold(fold);
+    else if (event.detail < 2) {
       firstClicked = workspace.mode ? null : token;
       click(workspace, event, token);
       // Only the other side scrolls: what was clicked stays under the pointer.
@@ -53,9 +57,10 @@ export function setUpPointer(workspace, { text, others }) {
     const hovered = segment && workspace.annotation.segmentAt(Number(segment.dataset.start));
     const token = tokenOf(target);
     if (workspace.mode?.name === "cutting" && token !== null && token !== workspace.caret)
-      workspace.set({ caret: token });
+      workspace.set({ caret: workspace.annotation.openingOf(token) });
     if (hovered === workspace.hovered) return;
-    workspace.set({ hovered, ...(workspace.mode?.name === "picking" ? { target: hovered } : {}) });
+    const aimed = closest(target, "[data-fold]") ? null : hovered;
+    workspace.set({ hovered, ...(workspace.mode?.name === "picking" ? { target: aimed } : {}) });
     clearTimeout(dwelling);
     if (!segment) return;
     dwelling = setTimeout(() => showOnOtherSide(segment, Number(segment.dataset.start)), DWELL_MS);

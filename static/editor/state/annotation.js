@@ -2,6 +2,10 @@
 
 /** @import {Pair, State, Tokens} from "../types.js" */
 
+const OPENING_MARK = /^(?:[\p{Ps}¿¡]\s*|\p{Pi})$/u;
+// These open a quotation in one language or place, and close it in another. French sets a space inside its own.
+const QUOTATION_MARK = /^(?:[\p{Pf}"']|[«‹]\s+)$/u;
+
 /**
  * How many of the ascending `values` are at most `limit`.
  * @param {number[]} values
@@ -57,6 +61,19 @@ export class Annotation {
   /** @param {number} offset */
   tokenAt(offset) {
     return Math.max(countUpTo(this.text.offsets, offset) - 1, 0);
+  }
+
+  /**
+   * The token that a cut before this one goes before: a word takes its opening brackets and quotes along.
+   * @param {number} token
+   */
+  openingOf(token) {
+    const { tokens } = this.text;
+    for (; token > 0; token -= 1) {
+      const [mark, ahead] = [tokens[token - 1], tokens[token - 2] ?? " "];
+      if (!OPENING_MARK.test(mark) && !(QUOTATION_MARK.test(mark) && /[\s\p{Ps}\p{Pi}]$/u.test(ahead))) break;
+    }
+    return token;
   }
 
   /** @param {number} offset */

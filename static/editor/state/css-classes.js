@@ -23,6 +23,7 @@ export function segmentClasses(workspace) {
   const [chosen, lit, onPath] = [new Set(selected), new Set(highlight?.segments), new Set(selectedPath(workspace))];
   const isolated = new Set(ordered ? annotation.isolated : []);
   const atCursor = cursor !== null && selected.length ? annotation.segmentAt(cursor) : null;
+  const departing = new Map(ordered ? annotation.state.departures : []);
   const unsent = workspace.outbox.stalled ? workspace.outbox.waiting : [];
   const waiting = new Set(unsent.flatMap(({ segments }) => segments.map(([start]) => start)));
   const [only] = selected.length === 1 && ordered ? selected : [];
@@ -42,6 +43,7 @@ export function segmentClasses(workspace) {
       target: index === target,
       "on-path": onPath.has(index),
       asked: question?.segments.includes(annotation.starts[index]),
+      [`departs departs-${departing.get(index)}`]: departing.has(index),
       isolated: isolated.has(index),
       pinned: annotation.pinnedSegments.has(annotation.starts[index]),
       waiting: waiting.has(annotation.starts[index]),

@@ -8,6 +8,9 @@ import { classNames, segmentClasses } from "../state/css-classes.js";
 /** @import {Tokens} from "../types.js" */
 /** @import {Workspace} from "../state/workspace.js" */
 
+// More new rows than this are not the work of a cut or a join, and are laid out only as they come into view.
+const MOST_RECUT_ROWS = 8;
+
 export class TextPane {
   #list = byId("segments");
   #children = new KeyedChildren(this.#list);
@@ -28,6 +31,9 @@ export class TextPane {
     this.#workspace = workspace;
     workspace.onChange(() => this.#draw());
     workspace.onReveal((offset) => this.bringIntoView(offset));
+    byId("all-marks").addEventListener("click", () => {
+      byId("all-marks").ariaPressed = String(this.#list.classList.toggle("all-marks"));
+    });
   }
 
   /** @param {number} offset */
@@ -45,14 +51,17 @@ export class TextPane {
     this.#drawn = annotation;
 
     const [classesOf, boundaryClasses] = [segmentClasses(this.#workspace), this.#boundaryClasses()];
-    const drawBadges = badgeDrawer(this.#workspace);
+    const [drawBadges, chosen] = [badgeDrawer(this.#workspace), new Set(selected)];
     this.#rows.forEach((row, index) => {
       drawBadges(row.children[4], index);
       setAttribute(row, "class", `segment ${classesOf(index)}`);
-      setAttribute(row, "aria-selected", String(selected.includes(index)));
+      setAttribute(row, "aria-selected", String(chosen.has(index)));
       setAttribute(row.children[0], "class", `boundary ${boundaryClasses(annotation.starts[index])}`);
     });
-    for (const [offset, mark] of this.#candidates) setAttribute(mark, "class", `candidate ${boundaryClasses(offset)}`);
+    const likely = new Set(annotation.text.likely);
+    for (const [offset, mark] of this.#candidates) {
+      setAttribute(mark, "class", `candidate ${boundaryClasses(offset) || (likely.has(offset) ? "" : "unlikely")}`);
+    }
     if (cursor !== null) setAttribute(this.#list, "aria-activedescendant", this.#rows[annotation.segmentAt(cursor)].id);
 
     const asked = question?.boundaries.find(
@@ -107,7 +116,11 @@ export class TextPane {
       notesOf[annotation.segmentAt(offset)].push(target === "boundary" ? `On the boundary: ${text}` : text);
     }
     const keys = segments.map(({ start, end }) => `${start}-${end}`);
+    const kept = new Set(this.#rows);
     this.#rows = this.#children.update(keys, (index) => this.#makeRow(annotation, index));
+    // A row that is laid out late has a guessed height until then, which would throw the text far from the cut.
+    const made = this.#rows.filter((row) => !kept.has(row));
+    if (made.length <= MOST_RECUT_ROWS) for (const row of made) row.style.contentVisibility = "visible";
     this.#rows.forEach((row, index) => {
       setText(row.children[1], String(index + 1));
       setText(row.children[3], notesOf[index].join("\n"));
@@ -121,7 +134,7 @@ export class TextPane {
   #makeRow(annotation, index) {
     const start = annotation.starts[index];
     const [first, end] = annotation.tokensOf(index);
-    const words = make("span", { class: "words", dir: "auto" });
+    const words = make("span", { class: "words document-words" });
     for (let token = first; token < end; token += 1) {
       const mark = token > first && this.#candidates.get(annotation.text.offsets[token]);
       words.append(...(mark ? [mark] : []), this.#tokens[token]);

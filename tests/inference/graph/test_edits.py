@@ -110,6 +110,17 @@ def test_chain_orders_a_selection_as_read_and_the_others_lose_no_order(annotatio
     assert all(set(pair) & set(chosen) for pair in close(annotation.edges) - after)
 
 
+@given(annotations(4), st.data())
+def test_chain_is_a_move_or_an_edge_for_each_pair_in_turn(annotation, data):
+    chosen, expected = sorted(some(data, annotation, 2, 8)), annotation
+    for first, second in pairwise(chosen):
+        if expected.order.precedes(second, first):
+            expected = edits.move(expected, [second], Placement.AFTER, first)
+        else:
+            expected = edits.connect(expected, first, second)
+    assert edits.chain(annotation, chosen) == expected
+
+
 def test_chaining_everything_gives_the_reading_order():
     assert edits.chain(words(4, [(3, 0), (2, 1)]), range(4)).edges == tuple(pairwise(range(4)))
 
