@@ -65,7 +65,7 @@ def _layout_of(graph: Graph, departing: dict[int, reading_order.Departure] | Non
         drawn = layout.lay_out(len(graph.segments), graph.edges)
         return sizes | {"nodes": drawn.nodes, "edges": drawn.edges}
     runs = reading_order.runs(len(graph.segments), graph.edges, departing)
-    links, drawn = layout.lay_out_runs(runs, graph.edges)
+    links, drawn = layout.lay_out_runs(runs, graph.edges, departing)
     return sizes | {"nodes": drawn.nodes, "edges": drawn.edges, "runs": runs, "links": links}
 
 

@@ -1,6 +1,7 @@
 """Where the editor draws each node and edge, in pixels, earliest at the top. The browser supplies the words."""
 
 import threading
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import lru_cache
 from graphlib import TopologicalSorter
@@ -54,14 +55,20 @@ def time_steps(edges: tuple[Edge, ...]) -> list[list[int]]:
 
 
 @lru_cache(maxsize=64)
-def lay_out(size: int, edges: tuple[Edge, ...], row_length: int = ROW_LENGTH) -> Layout:
-    """Place `size` segments with bounded effort. Those with no edge are set apart, below the others."""
+def lay_out(
+    size: int, edges: tuple[Edge, ...], row_length: int = ROW_LENGTH, aside: frozenset[int] | None = None
+) -> Layout:
+    """Place `size` segments with bounded effort. Those with no edge are set apart, below the others.
+
+    The edges between segments that are not `aside` are drawn straight; without it, those of a longest path.
+    """
     depth = {segment: index for index, step in enumerate(time_steps(edges)) for segment in step}
     rows = _rows(edges, depth, row_length)
     row_of = {segment: index for index, row in enumerate(rows) for segment in row}
     lengths = {(earlier, later): row_of[later] - row_of[earlier] for earlier, later in edges}
     if edges and len(depth) + sum(lengths.values()) - len(edges) <= MAX_GRAPHVIZ_NODES:
-        centres, routes = _by_graphviz(lengths, _spine(edges, depth))
+        spine = _spine(edges, depth) if aside is None else set(filter(aside.isdisjoint, edges))
+        centres, routes = _by_graphviz(lengths, spine)
     else:
         centres, routes = _on_grid(rows, top=0), {}
     loose = [segment for segment in range(size) if segment not in depth]
@@ -71,11 +78,13 @@ def lay_out(size: int, edges: tuple[Edge, ...], row_length: int = ROW_LENGTH) ->
     return Layout(tuple(centres[segment] for segment in range(size)), tuple(curves))
 
 
-def lay_out_runs(runs: list[list[int]], edges: tuple[Edge, ...]) -> tuple[tuple[Edge, ...], Layout]:
+def lay_out_runs(
+    runs: list[list[int]], edges: tuple[Edge, ...], departing: Iterable[int]
+) -> tuple[tuple[Edge, ...], Layout]:
     """Place each run of segments as one node. Gives the edges between runs, by index of run, and their layout."""
     run_of = {segment: index for index, run in enumerate(runs) for segment in run}
     links = tuple((run_of[earlier], run_of[later]) for earlier, later in edges if run_of[earlier] != run_of[later])
-    return links, lay_out(len(runs), links, FOLDED_ROW_LENGTH)
+    return links, lay_out(len(runs), links, FOLDED_ROW_LENGTH, frozenset(run_of[one] for one in departing))
 
 
 def _rows(edges: tuple[Edge, ...], depth: dict[int, int], row_length: int) -> list[list[int]]:

@@ -6,10 +6,12 @@
 /** @import {Layout, Pair} from "../types.js" */
 
 /** @typedef {{rowHeight: number, nodeHeight: number}} Spacing */
-/** @typedef {{segments: number[], centre: Pair}} PlacedNode */
+/** @typedef {{segments: number[], centre: Pair, left: number, right: number}} PlacedNode */
 /** @typedef {{edge: Pair, from: Pair, points: Pair[]}} PlacedEdge A straight line `from` the node leads to its spline. */
 
 const [TIGHTEST_ROW, TIGHTEST_TWO_LINE_ROW, ONE_LINE_NODE] = [34, 50, 22];
+const [CLEARANCE, MOST_GROWTH] = [7, 130];
+const CURVE_SAMPLES = [0, 0.125, 0.25, 0.375, 0.5, 0.625, 0.75, 0.875, 1];
 
 /**
  * How many nodes high each of the layout's rows is.
@@ -75,11 +77,13 @@ export function arrange(layout, stacks, { rowHeight, nodeHeight }, stretch) {
     return [Math.round(x * stretch), Math.round(tops[row] + down)];
   };
 
+  const spans = spansOf(layout, stretch);
   const stacked = stacks.map((stack, run) => {
     const [x, y] = layout.nodes[run];
     const top = tops[rowAt(y)] + nodeHeight / 2;
     return stack.map((segments, place) => ({
       segments,
+      ...spans[run],
       centre: /** @type {Pair} */ ([Math.round(x * stretch), top + place * rowHeight]),
     }));
   });
@@ -99,4 +103,49 @@ export function arrange(layout, stacks, { rowHeight, nodeHeight }, stretch) {
     return { edge: /** @type {Pair} */ ([layout.runs[earlier].at(-1), layout.runs[later][0]]), from, points };
   });
   return { nodes: stacked.flat().sort((a, b) => a.segments[0] - b.segments[0]), edges: [...between, ...within] };
+}
+
+/**
+ * Each run's left and right side. A node grows into what its row has free, to hold more words.
+ * @param {Layout} layout
+ * @param {number} stretch
+ */
+function spansOf(layout, stretch) {
+  const { nodes, edges, row_height: rowHeight, node_height: nodeHeight } = layout;
+  const [half, side] = [(layout.node_width * stretch) / 2, (widthOf(layout) * stretch) / 2];
+  const rowAt = (/** @type {number} */ y) => Math.floor(y / rowHeight);
+  /** @type {{nodes: number[], edges: number[]}[]} */
+  const rows = [];
+  for (const [x, y] of nodes) (rows[rowAt(y)] ??= { nodes: [], edges: [] }).nodes.push(x * stretch);
+  for (const points of edges.filter((all) => all[all.length - 1][1] - all[0][1] > rowHeight)) {
+    for (let first = 0; first + 3 < points.length; first += 3) {
+      const samples = CURVE_SAMPLES.map((t) => along(points.slice(first, first + 4), t));
+      // Between two samples, the curve may be anywhere from the one to the other.
+      samples.slice(1).forEach(([x, y], place) => {
+        const [fromX, fromY] = samples[place];
+        const top = rowAt(fromY + rowHeight - nodeHeight + 2);
+        for (let row = top; row <= rowAt(y - 2); row += 1) rows[row]?.edges.push(fromX * stretch, x * stretch);
+      });
+    }
+  }
+  return nodes.map(([unstretched, y]) => {
+    const [x, row] = [unstretched * stretch, rows[rowAt(y)]];
+    const walls = [...row.edges, ...row.nodes.filter((other) => other !== x).map((other) => (other + x) / 2)];
+    const [left, right] = [-1, 1].map((way) => {
+      const gaps = walls.map((wall) => (wall - x) * way).filter((gap) => gap > 0);
+      const free = gaps.reduce((least, gap) => Math.min(least, gap - CLEARANCE), side - x * way);
+      return Math.round(x + way * Math.min(Math.max(free, half), half + MOST_GROWTH));
+    });
+    return { left, right };
+  });
+}
+
+/**
+ * A point on the cubic Bézier curve that the first four points make.
+ * @param {Pair[]} points
+ * @param {number} t
+ */
+export function along([a, b, c, d], t) {
+  const u = 1 - t;
+  return [0, 1].map((axis) => u ** 3 * a[axis] + 3 * u * u * t * b[axis] + 3 * u * t * t * c[axis] + t ** 3 * d[axis]);
 }

@@ -1,6 +1,7 @@
 /** An edge's SVG: a wide line to point at, the line itself, its arrowhead, and the control that deletes it. */
 
 import { makeSvg, setAttribute } from "../dom.js";
+import { along } from "./arrangement.js";
 
 /** @import {PlacedEdge} from "./arrangement.js" */
 /** @import {Pair} from "../types.js" */
@@ -53,14 +54,4 @@ function besideMiddle(points) {
   const [[x, y], [nextX, nextY]] = [along(middle, at), along(middle, at + 0.05)];
   const angle = Math.atan2(nextY - y, nextX - x);
   return [x + 15 * Math.sin(angle), y - 15 * Math.cos(angle)].map(Math.round);
-}
-
-/**
- * A point on the cubic Bézier curve that the first four points make.
- * @param {Pair[]} points
- * @param {number} t
- */
-function along([a, b, c, d], t) {
-  const u = 1 - t;
-  return [0, 1].map((axis) => u ** 3 * a[axis] + 3 * u * u * t * b[axis] + 3 * u * t * t * c[axis] + t ** 3 * d[axis]);
 }

@@ -135,15 +135,15 @@ export class GraphPane {
     const { annotation } = this.#workspace;
     const { layout } = annotation.state;
     const { nodes, edges } = arrange(layout, stacks, spacing, stretch);
-    const [width, height] = [2 * Math.round((layout.node_width * stretch) / 2), spacing.nodeHeight];
+    const height = spacing.nodeHeight;
     byId("nodes").classList.toggle("one-line", height < layout.node_height);
 
     const starts = nodes.map(({ segments }) => annotation.starts[segments[0]]);
     const nodeElements = this.#nodeList.update(starts.map(String), (place) => makeNode(starts[place]));
     this.#nodes = nodes.map((node, place) => ({ ...node, element: nodeElements[place] }));
-    for (const { element, segments, centre } of this.#nodes) {
-      const transform = `translate(${centre[0] - width / 2}px, ${centre[1] - height / 2}px)`;
-      Object.assign(element.style, { transform, width: `${width}px`, height: `${height}px` });
+    for (const { element, segments, centre, left, right } of this.#nodes) {
+      const transform = `translate(${left}px, ${centre[1] - height / 2}px)`;
+      Object.assign(element.style, { transform, width: `${right - left}px`, height: `${height}px` });
       const [first, last, isFold] = [segments[0], segments[segments.length - 1], segments.length > 1];
       element.toggleAttribute("data-fold", isFold);
       const title = `${pluralize(segments.length, "segment")} in reading order: ${formatNumbers(segments)}. Click to open.`;

@@ -60,7 +60,7 @@ export class TextPane {
     });
     const likely = new Set(annotation.text.likely);
     for (const [offset, mark] of this.#candidates) {
-      setAttribute(mark, "class", `candidate ${boundaryClasses(offset) || (likely.has(offset) ? "" : "unlikely")}`);
+      setAttribute(mark, "class", `candidate ${likely.has(offset) ? "" : "unlikely"} ${boundaryClasses(offset)}`);
     }
     if (cursor !== null) setAttribute(this.#list, "aria-activedescendant", this.#rows[annotation.segmentAt(cursor)].id);
 
