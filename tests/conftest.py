@@ -7,6 +7,10 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 
+def pytest_addoption(parser):
+    parser.addoption("--firefox", action="store_true", help="run the browser tests in Firefox instead of Chromium")
+
+
 @pytest.fixture
 def cast(db):
     from tests.cast import make_cast

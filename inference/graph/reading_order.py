@@ -26,7 +26,7 @@ def main_line(order: Order) -> list[int]:
     levels: list[int] = []
     for segment in reversed(range(len(order))):
         later = order.later[segment]
-        level = bisect_left(levels, True, key=lambda openers: not openers & later)  # noqa: B023
+        level = bisect_left(levels, True, key=lambda openers: not openers & later)
         if level == len(levels):
             levels.append(0)
         levels[level] |= 1 << segment

@@ -1,19 +1,28 @@
+import shutil
+
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 from django.conf import settings
+from django.urls import reverse
 from playwright.sync_api import expect, sync_playwright
 
 from benchmarks import chromium
+from tests.browser.editor_page import EditorPage
 
 expect.set_options(timeout=15_000)
 
 
 # Playwright's event loop must be gone before other packages' tests run their own.
 @pytest.fixture(scope="module")
-def browser():
+def browser(pytestconfig):
     with pytest.MonkeyPatch.context() as patch, sync_playwright() as playwright:
         patch.setenv("DJANGO_ALLOW_ASYNC_UNSAFE", "1")  # Django mistakes that loop for an async view's.
-        browser = chromium.launch(playwright)
+        if pytestconfig.getoption("firefox"):
+            # This channel drives an ordinary Firefox, through WebDriver BiDi.
+            program = shutil.which("firefox-esr") or shutil.which("firefox")
+            browser = playwright.firefox.launch(channel="moz-firefox", executable_path=program)
+        else:
+            browser = chromium.launch(playwright)
         yield browser
         browser.close()
 
@@ -70,6 +79,15 @@ def visit(new_page, sign_in):
         return page
 
     return open_as
+
+
+@pytest.fixture
+def edit(cast, visit):
+    def open_editor(draft, user=None, *, reduced_motion="reduce", **options):
+        path = reverse("editor", args=[draft.pk])
+        return EditorPage(visit(user or cast.ann, path, reduced_motion=reduced_motion, **options))
+
+    return open_editor
 
 
 @pytest.fixture

@@ -23,7 +23,8 @@ class EditorPage:
         return self.rows.nth(number - 1)
 
     def node(self, number):
-        return self.nodes.nth(number - 1)
+        """The node that begins with this segment."""
+        return self.page.locator(f'.node[data-start="{self.row(number).get_attribute("data-start")}"]')
 
     def edge(self, earlier, later):
         ends = [self.row(number).get_attribute("data-start") for number in (earlier, later)]

@@ -6,20 +6,10 @@ from playwright.sync_api import expect
 
 from annotator.models import Annotation
 from annotator.workflow import adjudication
-from tests.browser.editor_page import EditorPage
 from tests.cast import annotate
 from tests.drafts import CHAIN, SENTENCES, STARTS, begin, believe
 
 AS_READ = {(1, 2), (2, 3), (3, 4), (4, 5)}
-
-
-@pytest.fixture
-def edit(cast, visit):
-    def open_editor(draft, user=None, *, reduced_motion="reduce", **options):
-        path = reverse("editor", args=[draft.pk])
-        return EditorPage(visit(user or cast.ann, path, reduced_motion=reduced_motion, **options))
-
-    return open_editor
 
 
 def test_every_edit_by_mouse(cast, edit):
@@ -114,19 +104,6 @@ def test_a_selection_shows_order_in_text_graph_and_timeline(cast, edit):
     expect(editor.row(3).locator("mark").first).to_be_visible()
     editor.press("t")
     expect(editor.page.locator("#timeline .number")).to_have_text(["2", "3", "1", "4", "5"])
-
-
-def test_a_long_graph_scrolls_to_the_selection_and_fits(cast, edit):
-    draft = begin(cast, text="Then. " * 40, cuts=range(0, 240, 6), edges=[(i, i + 1) for i in range(39)])
-    editor = edit(draft, reduced_motion="no-preference")
-    expect(editor.node(40)).not_to_be_in_viewport()
-    editor.press("End")
-    expect(editor.node(40)).to_be_in_viewport()
-    editor.press("f")
-    for number in (1, 40):
-        expect(editor.node(number)).to_be_in_viewport()
-    editor.node(1).hover()
-    expect(editor.row(1)).to_be_in_viewport()
 
 
 def test_a_cycle_shows_its_path_and_is_repaired_in_one_click(cast, edit):

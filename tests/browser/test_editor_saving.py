@@ -6,6 +6,8 @@ from django.urls import reverse
 from playwright.sync_api import expect
 
 from annotator.models import Kind
+from annotator.projects import members
+from annotator.workflow import lifecycle
 from benchmarks.site.server import wait_for
 from tests.browser.editor_page import EditorPage
 from tests.cast import PASSWORD
@@ -189,3 +191,67 @@ def test_a_waiting_edit_leaves_no_word_of_the_document_in_the_browser(editor):
     editor.page.locator("#pin-list li", has_text="“She”").get_by_role("button", name="Release").click()
     [kept] = editor.page.evaluate("Object.values(localStorage)")
     assert (f'"offset":{STARTS[4]}' in kept, "She" in kept) == (True, False)
+
+
+def second_tab(editor):
+    page = editor.page.context.new_page()
+    page.goto(editor.page.url)
+    return EditorPage(page)
+
+
+def notes_of(draft):
+    draft.refresh_from_db()
+    return [note.text for note in draft.draft.notes]
+
+
+def test_a_note_typed_while_another_tab_saves_one_overwrites_nothing(editor, draft):
+    editor.press("2 n")
+    editor.page.keyboard.type("Mine")
+    other = second_tab(editor)
+    other.press("2 n T h e i r s Enter")
+    expect(other.row(2)).to_contain_text("Theirs")
+    editor.page.evaluate("document.dispatchEvent(new Event('visibilitychange'))")
+    expect(editor.row(2)).to_contain_text("Theirs")
+    editor.press("Enter", then="unapplied")
+    expect(editor.notices).to_contain_text("Note on segment 2: Mine")
+    assert notes_of(draft) == ["Theirs"]
+
+
+def test_undo_asks_before_it_takes_back_another_tabs_edit(editor, draft):
+    editor.press("3 b 1 Enter")
+    other = second_tab(editor)
+    other.press("Control+z")
+    expect(other.notices).to_contain_text("a move that was not made in this tab")
+    assert logged(draft) == ["move"]
+    other.press("Enter")
+    assert logged(draft) == ["move", "undo"]
+
+
+def test_words_typed_when_the_sign_in_ends_outlast_leaving_the_page(cast, editor, draft, sign_in):
+    address = editor.page.url
+    editor.press("2 n")
+    editor.page.keyboard.type("Half a thou")
+    Session.objects.all().delete()
+    editor.page.reload()
+    expect(editor.page.locator("[name=password]")).to_be_visible()
+    sign_in(editor.page, cast.ann)
+    editor.page.goto(address)
+    expect(editor.row(2)).to_contain_text("Half a thou")
+    assert notes_of(draft) == ["Half a thou"]
+
+
+@pytest.mark.parametrize(
+    ("happening", "words"),
+    [
+        (lambda cast, draft: draft.document.delete(), "A manager has deleted this document"),
+        (lambda cast, draft: members.remove(membership=cast.ann.memberships.get()), "no longer a member"),
+        (lambda cast, draft: lifecycle.skip(annotation=draft, user=cast.manager, reason="Late"), "took this work back"),
+    ],
+    ids=["deleted", "removed", "taken back"],
+)
+def test_work_that_is_gone_says_why_and_lists_the_edit(cast, editor, draft, happening, words):
+    happening(cast, draft)
+    editor.press("5 j", then=None)
+    expect(editor.notices).to_contain_text(words)
+    expect(editor.notices).to_contain_text("Join 5")
+    expect(editor.page.locator("#submit")).to_be_hidden()

@@ -73,7 +73,7 @@ export class Timeline {
    */
   #drawRows(annotation, chart) {
     const passages = annotation.starts.map((start, index) => {
-      const words = make("span", { dir: "auto" }, annotation.words(index));
+      const words = make("span", { class: "document-words" }, annotation.words(index));
       return make("p", { "data-start": start }, make("span", { class: "number" }, String(index + 1)), words);
     });
     this.#passages = new Map(annotation.starts.map((start, index) => [start, passages[index]]));
