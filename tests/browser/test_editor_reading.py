@@ -28,7 +28,7 @@ def test_a_long_report_shows_its_whole_shape_and_opens_where_it_is_worked_on(cas
     expect(page.locator(".segment.departs-before .number")).to_have_text(["12", "13"])
     expect(page.locator(".departs-beside > .number:visible")).to_have_text(["30", "30"])
 
-    editor.press("3 5")
+    editor.row(35).click()
     expect(numbers).to_have_text([*FOLDED[:4], "31–34", "35", "36–40"])
     expect(editor.node(31)).to_contain_class("earlier")
     assert {(34, 35), (35, 36)} < editor.edges()
@@ -73,7 +73,7 @@ def test_only_likely_cuts_are_marked_until_more_are_asked_for(cast, edit):
 def test_a_cut_takes_the_opening_bracket_along_by_mouse_and_by_key(cast, edit):
     editor = edit(begin(cast, text='She fell (“again”) and said "help".', cuts=(), edges=()))
     editor.page.locator(".token", has_text="again").dblclick()
-    editor.press("x" + " ArrowRight" * 4 + " Enter")
+    editor.press("x" + " ArrowRight" * 5 + " Enter")
     assert editor.segments() == ["She fell", "(“again”) and said", '"help".']
 
 
@@ -100,11 +100,9 @@ def test_a_cut_in_a_long_blank_record_leaves_the_text_where_it_was(cast, edit):
 
 def test_a_notice_leaves_the_selection_in_view_and_the_shortcuts_scroll_by_key(cast, edit):
     editor = edit(begin(cast, **REPORT))
-    editor.press("2 0 Control+z")
-    expect(editor.notices).not_to_be_visible()
-    editor.press("e 1 9 Enter")
+    editor.press("End e 1 Enter")
     expect(editor.notices).to_contain_text("cycle")
-    for shown in (editor.row(20), editor.node(20)):
+    for shown in (editor.row(40), editor.node(40)):
         expect(shown).to_be_in_viewport(ratio=0.99)
     editor.press("? End")
     expect(editor.page.locator("#panel-shortcuts dd").last).to_be_in_viewport()

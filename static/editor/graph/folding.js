@@ -48,22 +48,22 @@ export class Folding {
   /**
    * Each run as the segments of its nodes, from the top.
    * @param {string[]} classes Each segment's.
-   * @param {boolean} steady Fold nothing that is apart now, since the pointer may be on its way to it.
+   * @param {"away" | "over" | "dragging"} pointer Nothing folds up under it, and in a drag only what is opened moves.
    * @returns {number[][][]}
    */
-  nodesOf(classes, steady) {
+  nodesOf(classes, pointer) {
     const { annotation, question } = this.#workspace;
     const { starts } = annotation;
     const offered = new Set(question?.choices.flatMap(({ edges }) => edges.flat()));
     const alone = (/** @type {number} */ index) => this.#opened.has(starts[index]) || offered.has(starts[index]);
-    const marks = classes.map((names) => String(names.match(SINGLED_OUT) ?? ""));
+    const marks = classes.map((names) => (pointer === "dragging" ? "" : String(names.match(SINGLED_OUT) ?? "")));
     const nodes = annotation.state.layout.runs.map((run) => {
       /** @type {number[][]} */
       const groups = [];
       run.forEach((index, place) => {
         const above = run[place - 1];
         const apart = !place || alone(index) || alone(above) || marks[index] !== marks[above];
-        if (apart || (steady && this.#firsts.has(starts[index]))) groups.push([]);
+        if (apart || (pointer !== "away" && this.#firsts.has(starts[index]))) groups.push([]);
         groups[groups.length - 1].push(index);
       });
       return groups.flatMap((group) =>

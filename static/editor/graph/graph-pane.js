@@ -97,10 +97,11 @@ export class GraphPane {
     const rowsOf = (/** @type {number[]} */ stacks) => rowSizes(layout, stacks).reduce((sum, size) => sum + size, 0);
     const open = spacingFor(layout, rowsOf(layout.runs.map(({ length }) => length)), this.#viewport.room);
     const unfolded = this.#folding.isUnfolded(open.fits);
-    const steady = annotation === this.#drawn?.annotation && byId("graph").matches(":hover, .dragging *");
+    const isOver = annotation === this.#drawn?.annotation && byId("graph").matches(":hover");
+    const pointer = document.body.matches(".dragging") ? "dragging" : isOver ? "over" : "away";
     const stacks = unfolded
       ? layout.runs.map((run) => run.map((index) => [index]))
-      : this.#folding.nodesOf(classes, steady);
+      : this.#folding.nodesOf(classes, pointer);
     const shape = String(stacks.flat().map(([first]) => first));
     if (annotation !== this.#drawn?.annotation || shape !== this.#drawn.stacks) {
       // Spacing and scale go by the graph at rest, so that a selection changes neither.
