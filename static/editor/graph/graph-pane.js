@@ -145,6 +145,7 @@ export class GraphPane {
     for (const { element, segments, centre, left, right } of this.#nodes) {
       const transform = `translate(${left}px, ${centre[1] - height / 2}px)`;
       Object.assign(element.style, { transform, width: `${right - left}px`, height: `${height}px` });
+      element.style.setProperty("--axis", `${centre[0] - left}px`);
       const [first, last, isFold] = [segments[0], segments[segments.length - 1], segments.length > 1];
       element.toggleAttribute("data-fold", isFold);
       const title = `${pluralize(segments.length, "segment")} in reading order: ${formatNumbers(segments)}. Click to open.`;

@@ -74,7 +74,7 @@ function remark(text) {
 /** @param {Answer} answer */
 function answerButton({ key = "", label, run, current, releases = [], point }) {
   // The server puts the document's own words, and nothing else, in curly quotes.
-  const parts = label.split(/(“.*?”)/).map((part, index) => (index % 2 ? make("bdi", {}, part) : part));
+  const parts = label.split(/(“.*?”)/).map((part, index) => (index % 2 ? make("bdi", { class: "document-words" }, part) : part));
   const words = make("span", {}, ...parts, ...(current ? [" ", make("em", {}, "(as now)")] : []));
   if (releases.length) words.append(make("strong", {}, ` Releases what you pinned: ${releases.join("; ")}.`));
   const element = make("button", { type: "button" }, make("kbd", { "aria-hidden": "true" }, key), words);
@@ -97,7 +97,7 @@ function quotes(annotation, { boundaries, segments }) {
     segments.length > QUOTED_SEGMENTS ? [...segments.slice(0, QUOTED_SEGMENTS - 1), ...segments.slice(-1)] : segments;
   return quoted.map((start) => {
     const index = annotation.segmentAt(start);
-    const words = make("span", { class: "quoted" }, annotation.words(index, 4 * CONTEXT_TOKENS));
+    const words = make("span", { class: "quoted document-words" }, annotation.words(index, 4 * CONTEXT_TOKENS));
     return make("p", { class: "of-segment" }, make("span", { class: "number" }, String(index + 1)), words);
   });
 }
@@ -114,7 +114,7 @@ function aroundBoundaries(annotation, boundaries) {
   const marked = first < last ? [make("span", { class: "marked" }, tokens.slice(first, last).join("")), gap()] : [];
   return make(
     "p",
-    { class: "quoted" },
+    { class: "quoted document-words" },
     `${from > 0 ? "… " : ""}${tokens.slice(from, first).join("")}`,
     gap(),
     ...marked,
