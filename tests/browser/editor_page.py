@@ -33,6 +33,9 @@ class EditorPage:
     def shows(self, state):
         assert self.page.evaluate(_AWAIT_MARK, state) == state
 
+    def next_frame(self):
+        self.page.evaluate("new Promise((go) => requestAnimationFrame(() => requestAnimationFrame(go)))")
+
     def press(self, keys, *, then="saved"):
         """Press each of the space-separated keys, letting every edit land before the next."""
         for key in keys.split():

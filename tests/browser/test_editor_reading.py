@@ -49,7 +49,12 @@ def test_a_long_report_shows_its_whole_shape_and_opens_where_it_is_worked_on(cas
 
 def test_a_fold_is_dragged_whole_and_is_a_target_by_its_ends(cast, edit):
     editor = edit(begin(cast, **REPORT))
-    editor.drag(editor.node(12), editor.node(31), "after")
+    mouse, last = editor.page.mouse, editor.node(31).bounding_box()
+    editor.point_at(editor.node(12))
+    mouse.down()
+    for depth in (0.5, 1.25):  # Onto the fold, and at once onto the pad below it.
+        mouse.move(last["x"] + last["width"] / 2, last["y"] + depth * last["height"])
+    mouse.up()
     assert editor.edges() >= {(40, 12), (12, 13)}
     editor.drag(editor.node(30), editor.node(1), drop=False)
     expect(editor.node(2)).to_be_visible()  # Resting on a fold opens it.
@@ -94,7 +99,7 @@ def test_a_cut_in_a_long_blank_record_leaves_the_text_where_it_was(cast, edit):
         before, count = word.bounding_box()["y"], editor.rows.count()
         word.dblclick()
         expect(editor.rows).to_have_count(count + 1)
-        editor.page.evaluate("new Promise((go) => requestAnimationFrame(() => requestAnimationFrame(go)))")
+        editor.next_frame()
         assert word.bounding_box()["y"] == pytest.approx(before + 25, abs=30)
 
 
@@ -104,7 +109,10 @@ def test_a_notice_leaves_the_selection_in_view_and_the_shortcuts_scroll_by_key(c
     expect(editor.notices).to_contain_text("cycle")
     for shown in (editor.row(40), editor.node(40)):
         expect(shown).to_be_in_viewport(ratio=0.99)
-    editor.press("? End")
+    editor.press("?")
+    expect(editor.page.locator("#side-panel")).to_be_focused()
+    editor.next_frame()
+    editor.press("End")
     expect(editor.page.locator("#panel-shortcuts dd").last).to_be_in_viewport()
 
 

@@ -12,7 +12,7 @@ const DRAG_PIXELS = 6;
 const SIDE_PAD_WIDTH = 80;
 const SCROLL_ZONE = 36;
 const PREVIEW_DELAY_MS = 90;
-const UNFOLD_DELAY_MS = 600;
+const UNFOLD_DELAY_MS = 900;
 
 /**
  * @param {Workspace} workspace
