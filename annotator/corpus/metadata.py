@@ -72,8 +72,10 @@ def shown(document: Document) -> list[tuple[str, str]]:
     """What annotators see above the text: the document's date, and the metadata that the manager picked."""
     project = document.project
     cells = [(column, as_text(document.meta.get(column))) for column in project.shown_metadata]
-    if project.date_column:
-        cells.insert(0, ("Written", with_weekday(document.written) if document.written else "date unknown"))
+    if document.written:
+        cells.insert(0, ("Written", with_weekday(document.written)))
+    elif project.date_column and (unread := as_text(document.meta.get(project.date_column))):
+        cells.insert(0, ("Written", f"{unread} (not read as a date)"))
     return [(column, value) for column, value in cells if value]
 
 

@@ -5,7 +5,7 @@ The browser fetches them apart from edits, so that no ordinary edit waits for a 
 
 from typing import TYPE_CHECKING, Any
 
-from annotator.editor import rules
+from annotator.editor import rules, times
 from annotator.learning import outside_proposals, proposals, proposers
 from annotator.models import Annotation, Kind
 from annotator.workflow import adjudication, basis
@@ -67,7 +67,10 @@ def _doubts(annotation: Annotation, proposer: "Proposer") -> Review:
     from inference.review.doubts import find_doubts
 
     candidates = proposals.candidates_of(annotation.document)
-    return find_doubts(proposer, annotation.draft, candidates, Layers(annotation.layers))
+    review = find_doubts(proposer, annotation.draft, candidates, Layers(annotation.layers))
+    if review.more or not times.are_on(annotation):
+        return review
+    return review._replace(questions=[*review.questions, *times.doubts(annotation, proposer)])
 
 
 def _caveat(proposer: "Proposer") -> str:

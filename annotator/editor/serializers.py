@@ -169,6 +169,7 @@ class QuestionSerializer(serializers.Serializer[Any]):
     segments = _integers("The start offsets of the segments concerned.")
     offset = serializers.IntegerField(allow_null=True, help_text="The first boundary concerned.")
     boundaries = _integers("All the boundaries concerned: the two ends of a short clause are one question.")
+    topic = serializers.CharField(help_text="graph, for cuts and order; time; or central, for the central event.")
 
 
 class ReviewSerializer(serializers.Serializer[Any]):

@@ -1,7 +1,8 @@
 """The editor's part in times: what it shows of them, and who may change them. A project with times off gets none."""
 
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
+from annotator.learning import proposals
 from annotator.models import Annotation
 from inference.corpus import Layers
 from inference.errors import InputError
@@ -10,9 +11,13 @@ from inference.graph.annotation import Annotation as Graph
 from inference.graph.chronology import central_date, contradictions, time_order
 from inference.graph.draft import Draft
 from inference.graph.operations import Operation
+from inference.graph.questions import Question
 from inference.graph.time_wording import describe, describe_both_ways
 from inference.graph.times import Time
 from inference.graph.typed_times import TimeContext, read_time
+
+if TYPE_CHECKING:
+    from inference.proposing.proposer import Proposer
 
 _OPERATIONS = ("time", "central", "order_by_times")
 _MOST_CONTRADICTIONS = 100
@@ -51,6 +56,19 @@ def interpret(annotation: Annotation, graph: Graph, *, segment: int, typed: str)
     timed = time_edits.set_time(graph, index, time)
     others = sorted({other for pair in contradictions(timed) if index in pair for other in pair} - {index})
     return _shown(timed, index, time) | {"contradicts": others}
+
+
+def doubts(annotation: Annotation, proposer: "Proposer") -> list[Question]:
+    """An imported proposal has no confidences, so there the model is asked what it objects to."""
+    from inference.proposing.imported import ImportedProposer
+    from inference.review.time_doubts import time_doubts
+
+    is_imported = isinstance(proposer, ImportedProposer)
+    asked = proposer.second_opinion(Layers.SEGMENTS) if is_imported else proposer
+    if asked is None or not asked.knows_language(annotation.document.text):
+        return []
+    calendar = proposals.calendar_of(annotation.document)
+    return list(time_doubts(asked, annotation.draft, only_objections=is_imported, **calendar))
 
 
 def checked(annotation: Annotation, operation: Operation, before: Draft, after: Draft) -> Draft:

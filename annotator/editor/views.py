@@ -20,7 +20,7 @@ from annotator.editor import state as editor_state
 from annotator.models import Annotation, Kind
 from annotator.workflow import policy
 from annotator.workflow.policy import Action
-from inference.formats.timeline_figure import FIGURE_FORMATS
+from inference.formats.timeline_figure import FIGURE_FORMATS, MAX_ROWS
 from inference.limits import MAX_NOTE_CHARACTERS
 
 _ROUTES = {
@@ -61,6 +61,7 @@ def editor(request: HttpRequest, annotation_id: int) -> HttpResponse:
         "sheet": editor_files.address("css"),
         "drawings": ["svg", "png", "pdf", "dot"],
         "timeline_figures": FIGURE_FORMATS,
+        "figure_rows": MAX_ROWS,
         "facts": metadata.shown(annotation.document),
         "max_note": MAX_NOTE_CHARACTERS,
     }

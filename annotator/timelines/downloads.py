@@ -1,4 +1,4 @@
-"""A timeline as a file: a figure or a CSV."""
+"""A timeline as a file: a figure or a CSV. A figure has no title, which would put a record number in a paper."""
 
 import io
 from typing import Any
@@ -16,7 +16,7 @@ MEDIA_TYPES = {**{format: PICTURE_TYPES[format] for format in FIGURE_FORMATS}, "
 def of_annotation(annotation: Annotation, extension: Any, *, untimed: bool) -> bytes:
     labelling = annotation.to_labelling()
     if extension != "csv":
-        return draw_timeline(labelling.annotation, extension, title=annotation.document.external_id, untimed=untimed)
+        return draw_timeline(labelling.annotation, extension, untimed=untimed)
     stream = io.BytesIO()
     timeline_csv.write_timeline([annotation.document.to_value([labelling])], stream)
     return stream.getvalue()
@@ -24,7 +24,7 @@ def of_annotation(annotation: Annotation, extension: Any, *, untimed: bool) -> b
 
 def of_patient(record: Record, extension: Any) -> bytes:
     if extension != "csv":
-        return draw_chart(chart_of_patient(record), extension, title=record.patient)
+        return draw_chart(chart_of_patient(record), extension)
     sources = {
         note.document.pk: (note.document.to_value(), note.annotation.to_labelling())
         for note in record.notes

@@ -10,6 +10,7 @@ from django.views.decorators.http import require_safe
 from annotator.core import access
 from annotator.timelines import downloads, patients
 from annotator.timelines.serializers import ChartSerializer
+from inference.formats.timeline_figure import MAX_ROWS
 
 PAGE_SIZE = 50
 
@@ -39,7 +40,7 @@ def patient(request: HttpRequest, document_id: int) -> HttpResponse:
         "document": document,
         "record": record,
         "chart": ChartSerializer(downloads.chart_of_patient(record)).data,
-        "extensions": list(downloads.MEDIA_TYPES),
+        "extensions": list(downloads.MEDIA_TYPES) if len(record.rows) <= MAX_ROWS else ["csv"],
     }
     return render(request, "timelines/patient.html", context)
 

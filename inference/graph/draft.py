@@ -5,7 +5,7 @@ from typing import Any, Literal, NamedTuple, Self
 
 from inference.graph.annotation import Annotation
 from inference.graph.order import Edge, Order, Relation, members
-from inference.graph.pins import Pins
+from inference.graph.pins import Pins, TimePin
 
 
 class Note(NamedTuple):
@@ -33,6 +33,13 @@ class Draft:
             not_later = members(checked & ~later & -2 << first)
             fixed |= {(first, second): Relation.NULL for second in not_later if not order.precedes(second, first)}
         return fixed | self.pins.fixed_relations(annotation)
+
+    def stated_times(self) -> Pins:
+        """The pins, with one more on each checked segment's time. In a draft with no times, none was there to check."""
+        annotation = self.annotation
+        checked = range(self.pins.checked_segments(annotation) if annotation.has_times else 0)
+        central = next((annotation.segments[index].start for index in checked if index == annotation.central), None)
+        return self.pins | Pins(times=frozenset(TimePin.of(annotation, index) for index in checked), central=central)
 
     def to_snapshot(self) -> dict[str, Any]:
         """Everything but the text, as compact JSON data."""

@@ -1,9 +1,16 @@
 """A question for the editor's review: a proposer's doubt, or a difference between annotators."""
 
 from dataclasses import dataclass
+from enum import StrEnum
 from typing import NamedTuple
 
 from inference.graph.operations import Operation
+
+
+class Topic(StrEnum):
+    GRAPH = "graph"
+    TIME = "time"
+    CENTRAL = "central"
 
 
 @dataclass(frozen=True)
@@ -26,6 +33,7 @@ class Choice:
 @dataclass(frozen=True)
 class Question:
     """It is about the place of `segments` (start offsets), or about `boundaries`, of which `offset` is the first.
+    With another `topic`, it is about a segment's time, or which of `segments` is the central event.
 
     Questions are worked out afresh after every edit, so each answer must leave a pin that stops it being asked again.
     """
@@ -36,6 +44,7 @@ class Question:
     segments: tuple[int, ...] = ()
     offset: int | None = None
     boundaries: tuple[int, ...] = ()
+    topic: Topic = Topic.GRAPH
 
 
 class Review(NamedTuple):

@@ -19,7 +19,7 @@ from inference.graph.times import Date, Distance, Unit
 # What a break must gain in log likelihood. Between two gaps alone, it takes a ratio of about 50.
 _BREAK_COST = 2.5
 _MOST_MOMENTS = 40
-_MOST_TICKS = 7
+_MOST_TICKS = 10
 _STEPS = [
     Distance(amount, unit)
     for unit, amounts in {

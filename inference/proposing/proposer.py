@@ -120,7 +120,7 @@ class Proposer(ABC):
         scores = pair_chances(self, annotation)
         if (looked_at := compared(scores)).any():
             doubts.append(float(1 - scores[looked_at].max(axis=1).mean()))
-        pins = draft.pins if draft else Pins()
+        pins = draft.stated_times() if draft else Pins()
         proposed = self.propose_times(Draft(annotation, pins), written=written, day_first=day_first)
         timed = keep_stated_times(annotation.with_times(proposed.times, proposed.central), pins)
         fixed = fixed_by_times(sure_order(timed, proposed, pins), draft.fixed_relations(annotation) if draft else {})

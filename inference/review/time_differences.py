@@ -10,7 +10,7 @@ from inference.graph.annotation import Annotation
 from inference.graph.chronology import central_date
 from inference.graph.draft import Draft
 from inference.graph.pins import Pins, TimePin
-from inference.graph.questions import Choice, Question
+from inference.graph.questions import Choice, Question, Topic
 from inference.graph.time_edits import recentre
 from inference.graph.time_wording import describe
 from inference.graph.times import Date, Time
@@ -42,10 +42,10 @@ def with_time_answers(draft: Draft, annotations: Sequence[Annotation], earlier: 
     if earlier is None or not (earlier.pins.times or earlier.pins.central is not None):
         return replace(draft, annotation=agreed)
     disputes = time_differences(Draft(agreed), {str(number): one for number, one in enumerate(annotations)})
-    asked = {(question.choices[0].operation["type"], question.segments[0]) for question in disputes}
-    if earlier.pins.central is not None and any(kind == "central" for kind, _ in asked):
+    asked = {(question.topic, question.segments[0]) for question in disputes}
+    if earlier.pins.central is not None and any(topic == Topic.CENTRAL for topic, _ in asked):
         agreed = recentre(agreed, agreed.index_at(earlier.pins.central))
-    stated = {pin.start for pin in earlier.pins.times if ("time", pin.start) in asked}
+    stated = {pin.start for pin in earlier.pins.times if (Topic.TIME, pin.start) in asked}
     answers = {
         index: time
         for index, time in times_over(agreed, earlier.annotation).items()
@@ -75,7 +75,9 @@ def _central_question(current: Annotation, annotations: Mapping[str, Annotation]
     if current.central is not None and current.central not in chosen:
         choices.append(choice(KEEP_KEY, "Leave it", current.central))
     starts = tuple(current.segments[index].start for index in ranked)
-    yield Question("Which segment is the central event?", tuple(choices), _CENTRAL_WEIGHT, segments=starts)
+    yield Question(
+        "Which segment is the central event?", tuple(choices), _CENTRAL_WEIGHT, segments=starts, topic=Topic.CENTRAL
+    )
 
 
 def _alike(given: Mapping[str, Time | None], origin: Date | None) -> dict[Time | None, list[str]]:
@@ -101,4 +103,4 @@ def _time_question(
     if not any(one.current for one in choices):
         choices.append(choice(KEEP_KEY, "Leave it", drawn))
     weight = _CENTRAL_DATE_WEIGHT if index == current.central else _TIME_WEIGHT
-    return Question(f"When does {index + 1} start?", tuple(choices), weight, segments=(start,))
+    return Question(f"When does {index + 1} start?", tuple(choices), weight, segments=(start,), topic=Topic.TIME)

@@ -2,8 +2,11 @@ import pytest
 from django.urls import reverse
 from playwright.sync_api import expect
 
+from annotator.models import Document
 from annotator.projects import projects
+from annotator.workflow import adjudication
 from tests.browser.editor_page import EditorPage
+from tests.cast import annotate
 from tests.drafts import begin
 
 
@@ -37,7 +40,7 @@ def test_times_are_typed_as_people_write_them_and_one_action_mends_the_order(edi
     assert_accessible(page)
     page.locator("#time-field").select_text()
     type_time(editor, "1 wk before", "1 week before (10 Mar 2014). That contradicts its order with 1 in the graph.")
-    assert times_of(editor) == ["17 Mar 2014, central event", "", "1 week before", "", ""]
+    assert times_of(editor) == ["17 Mar 2014", "", "1 week before", "", ""]
 
     contradiction = "The graph puts 1 (17 Mar 2014) before 3 (1 week before), but their times say the opposite."
     expect(page.locator("#contradiction")).to_have_text(contradiction)
@@ -109,3 +112,20 @@ def test_the_editor_shows_the_date_and_the_chosen_metadata_and_no_times_unless_t
     expect(editor.page.locator(".time, #time-dialog, #order-by-times, .axis *")).to_have_count(0)
     expect(editor.page.locator("#command-keys")).not_to_contain_text("distance")
     expect(editor.page.locator("#panel-guidelines")).not_to_contain_text("Layer 3")
+
+
+def test_an_adjudicator_picks_an_annotators_time_or_types_another(cast, visit):
+    projects.update_project(project_id=cast.project.pk, times=True)
+    document = Document.objects.get()
+    for user, times in ((cast.ann, [None, "-PT1H", "P1D"]), (cast.bob, [None, "-PT5M", "P2D"])):
+        annotate(document, user, edges=[(1, 0), (0, 2)], times=times, central=0)
+    gold = adjudication.start(document=document, user=cast.adjudicator)
+    editor = EditorPage(visit(cast.adjudicator, reverse("editor", args=[gold.pk])))
+    prompt = editor.page.locator("#review-prompt")
+    expect(prompt).to_have_text("When does 2 start?")
+    editor.press("2")
+    expect(prompt).to_have_text("When does 3 start?")
+    editor.press("e")
+    type_time(editor, "36 h later", "36 hours after")
+    expect(editor.page.locator("#review-count")).to_have_text("0")
+    assert times_of(editor) == ["central event", "5 minutes before", "36 hours after"]

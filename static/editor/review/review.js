@@ -1,6 +1,7 @@
 /** Stepping through a proposer's doubts or, in an adjudication, the annotators' differences: one key each. */
 
 import { byId, focusText } from "../dom.js";
+import { ownAnswer } from "../times/time-commands.js";
 import { ReviewCard } from "./card.js";
 import { showConsequences } from "./consequences.js";
 import { OfferedPlaces } from "./offered-places.js";
@@ -11,7 +12,7 @@ import { Questions } from "./questions.js";
 /** @import {Workspace} from "../state/workspace.js" */
 
 /** @param {Question} question */
-const nameOf = ({ offset, segments }) => `${offset}:${segments}`;
+const nameOf = ({ topic, offset, segments }) => `${topic}:${offset}:${segments}`;
 
 export class Review {
   open = false;
@@ -72,6 +73,10 @@ export class Review {
       ),
       point: (pointed) => this.#point(pointed ? choice : null),
     }));
+    if (question.topic !== "graph") {
+      const { run, ...own } = ownAnswer(workspace, question);
+      return [...answers, { ...own, run: ifOnShow(run) }];
+    }
     if (!question.segments.length || workspace.settings.adjudication || this.#isSelected(question)) return answers;
     const choose = ifOnShow(() =>
       workspace.select(question.segments.map((start) => workspace.annotation.segmentAt(start))),
@@ -140,7 +145,7 @@ export class Review {
     const workspace = this.#workspace;
     const { questions, question, editable } = workspace;
     if (!editable && questions.length) workspace.set({ questions: [], question: null });
-    const places = question?.segments.length && this.#questions.upToDate ? question.choices : [];
+    const places = question?.topic === "graph" && question.segments.length && this.#questions.upToDate ? question.choices : [];
     const pointed = places.filter(({ key }) => key === this.#pointed?.key);
     this.#places.show(pointed.length ? pointed : places, question?.segments ?? []);
     this.#card.draw(workspace, {
@@ -149,7 +154,7 @@ export class Review {
       found: this.#questions.found,
       answers: question ? this.#answers(question) : [],
       notNow: question && questions.length > 1 ? this.#notNow(question) : null,
-      moving: Boolean(question && this.#isSelected(question)),
+      moving: Boolean(question?.topic === "graph" && this.#isSelected(question)),
     });
   }
 }

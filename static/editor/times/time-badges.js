@@ -20,8 +20,8 @@ export function showTimeBadges(workspace) {
       if (!time) return null;
       const pinned = stated.has(starts[index]) || (!time.time && pins.central === starts[index]);
       return {
-        text: central && time.words ? `${time.words}, central event` : time.words || "central event",
-        className: classNames({ time: true, central, stated: pinned, contradicted: conflict }),
+        text: time.words || "central event",
+        className: classNames({ time: true, central, "has-date": central && time.words, stated: pinned, contradicted: conflict }),
         title: conflict ? describeContradiction(times, conflict) : time.in_full,
       };
     };

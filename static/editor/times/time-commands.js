@@ -4,6 +4,7 @@ import { typeTime } from "./time-dialog.js";
 
 /** @import {Command} from "../actions/commands.js" */
 /** @import {Annotation} from "../state/annotation.js" */
+/** @import {Question} from "../types.js" */
 /** @import {Workspace} from "../state/workspace.js" */
 
 /**
@@ -37,6 +38,20 @@ export const TIME_COMMANDS = [
     },
   },
 ];
+
+/**
+ * For a question about times, the way to an answer that it does not offer.
+ * @param {Workspace} workspace
+ * @param {Question} question
+ */
+export function ownAnswer(workspace, { topic, segments }) {
+  if (topic === "time") {
+    const run = () => typeTime(workspace, workspace.annotation.segmentAt(segments[0]));
+    return { key: "E", label: "Another time…", run };
+  }
+  const message = "Select the segment that is the central event, and press Shift+D.";
+  return { key: "E", label: "Another segment…", run: () => workspace.set({ notice: { message } }) };
+}
 
 /**
  * What is pinned about each segment's time, by its start offset.

@@ -14,6 +14,7 @@ export function setUpTimes(workspace) {
   if (!workspace.settings.times) return;
   showTimeBadges(workspace);
   showContradictions(workspace);
+  offerFiguresThatFit(workspace);
   byId("order-by-times").addEventListener("click", () => {
     focusText();
     if (workspace.annotation.state.times?.undrawn) workspace.edit({ type: "order_by_times" }, "Order by times");
@@ -25,6 +26,18 @@ export function setUpTimes(workspace) {
     else if (type === "central") message = recounted(before, workspace.annotation);
     else if (type === "merge" || type === "group") message = lostInJoin(before, workspace.annotation);
     if (message) workspace.set({ notice: { message, actions: [{ label: "Undo", run: () => workspace.undo() }] } });
+  });
+}
+
+/** @param {Workspace} workspace */
+function offerFiguresThatFit(workspace) {
+  const menu = byId("downloads");
+  menu.addEventListener("beforetoggle", () => {
+    const segments = workspace.annotation.state.times?.segments ?? [];
+    for (const link of menu.querySelectorAll("a")) {
+      const rows = { all: segments.length, timed: segments.filter(Boolean).length }[link.dataset.rows ?? ""];
+      link.hidden = rows !== undefined && (!rows || rows > Number(menu.dataset.mostRows));
+    }
   });
 }
 
