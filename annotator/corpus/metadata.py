@@ -108,7 +108,7 @@ def _copy_all(project: Project, job: Job | None = None) -> int:
         if job:
             jobs.report(job, done=done, total=len(ids))
         batch = project.documents.filter(pk__in=ids[done : done + _BATCH])
-        rows = [
+        rows: list[tuple[Any, ...]] = [
             (*copied, pk)
             for pk, meta, *stored in batch.values_list("pk", "meta", "date", "patient")
             if (copied := list(copied_fields(project, meta).values())) != stored

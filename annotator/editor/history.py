@@ -13,6 +13,7 @@ def next_step(latest: Edit | None, direction: str) -> dict[str, str] | None:
     # An edit that changes something comes straight after the version that its undo leads to.
     before = latest.undo_to
     if direction == "redo":
+        assert latest.redo_to is not None
         before = log.values_list("undo_to", flat=True).get(version=latest.redo_to)
     elif before == latest.version - 1:
         return {"id": latest.key, "type": latest.operation["type"]}

@@ -11,6 +11,7 @@ from django.db.models import Count, Max, Min, Q, QuerySet
 from django.http import Http404
 
 from annotator.core import access
+from annotator.corpus.search import containing
 from annotator.models import Annotation, Document, Kind, Project, User
 from annotator.workflow.patient_order import in_date_order
 from inference.corpus import Layers
@@ -36,12 +37,12 @@ class Record:
     rows: list[tuple[Note, TimelineRow]]
 
 
-def listed(project: Project, search: str = "") -> QuerySet[Document, dict[str, Any]]:
+def listed(project: Project, search: str = "") -> QuerySet[Document, Any]:
     if not project.patient_column:
         raise Http404
     documents, dated = project.documents.exclude(patient=""), ~Q(date="")
     return (
-        documents.filter(patient__icontains=search)
+        documents.filter(containing(search, "patient"))
         .values("patient")
         .annotate(
             document=Min("pk"), notes=Count("pk"), first=Min("date", filter=dated), last=Max("date", filter=dated)

@@ -8,10 +8,10 @@ import hashlib
 import json
 from collections.abc import Iterable
 
-from django.db.models import QuerySet
 from django.utils.text import get_text_list
 
 from annotator.models import Annotation, Document, Kind
+from annotator.models.annotations import AnnotationQuerySet
 from annotator.workflow import transitions
 from inference.corpus import Layers
 from inference.graph.annotation import Annotation as Graph
@@ -124,7 +124,7 @@ def names(work: Iterable[Annotation]) -> str:
     return get_text_list([row.annotator.username for row in work], "and")
 
 
-def _work(document: Document, layers: str) -> QuerySet[Annotation]:
+def _work(document: Document, layers: str) -> AnnotationQuerySet:
     rows = document.annotations.filter(kind=Kind.WORK, layers__in={layers, Layers.BOTH})
     return rows.select_related("annotator").order_by("annotator__username", "pk")
 

@@ -71,7 +71,7 @@ def answer_for(annotation: Annotation, clause_starts: Sequence[int]) -> str:
     number_at = {start: number for number, start in enumerate(clause_starts, 1)}
     names = [number_at[segment.start] for segment in annotation.segments]
     answer = Answer(
-        [Start(name, time and str(time)) for name, time in zip(names, annotation.times, strict=True)],
+        [Start(name, str(time) if time else None) for name, time in zip(names, annotation.times, strict=True)],
         None if annotation.central is None else names[annotation.central],
         [[names[segment] for segment in chain] for chain in _chains(annotation.edges)],
     )

@@ -30,7 +30,7 @@ def shift_to(annotation: Annotation, segment: int) -> Distance | None:
     if segment == annotation.central:
         return Distance(0)
     if isinstance(time, Date):
-        return origin and distance_between(origin, time)
+        return distance_between(origin, time) if origin else None
     return time
 
 

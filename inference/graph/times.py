@@ -34,7 +34,7 @@ _DESIGNATORS = dict(zip(Unit, ("Y", "M", "W", "D", "TH", "TM", "TS"), strict=Tru
 _UNITS = {designator: unit for unit, designator in _DESIGNATORS.items()}
 # In the order of datetime's fields. No date is precise to the week.
 _PRECISIONS = tuple(unit for unit in Unit if unit != Unit.WEEK)
-_ISO_LENGTHS = dict(zip(_PRECISIONS, (4, 7, 10, 13, 16, 19), strict=True))
+_ISO_LENGTHS: dict[Unit, int] = dict(zip(_PRECISIONS, (4, 7, 10, 13, 16, 19), strict=True))
 _FIELD_DEFAULTS = (1, 1, 1, 0, 0, 0)
 _MAX_YEARS = 10_000
 _DECIMALS = 4

@@ -54,7 +54,8 @@ def _solve_again(proposer: Proposer, draft: Draft, touched: list[int]) -> Draft:
     size = len(annotation.segments)
     first = min(max(touched[0] - WINDOW // 2, 0), max(size - WINDOW, 0))
     window = slice(first, min(first + WINDOW, size))
-    scores = decoder_scores(proposer, pair_chances(proposer, annotation), annotation, draft)[window, window]
+    chances = pair_chances(proposer, annotation)
+    scores: np.ndarray = decoder_scores(proposer, chances, annotation, draft)[window, window]
     is_drawn = np.eye(3, dtype=bool)[relation_codes(annotation.order)[window, window]]
     is_touched = np.isin(np.arange(size), touched)[window]
     untouched = ~(is_touched[:, None] | is_touched)[..., None]

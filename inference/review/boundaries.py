@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from itertools import pairwise
 from math import prod
+from typing import Any
 
 from inference.graph import operations
 from inference.graph.draft import Draft
@@ -76,7 +77,7 @@ def _groups(unsure: set[int], barriers: set[int]) -> Iterator[tuple[int, ...]]:
 def cutting_choice(draft: Draft, key: str, label: str, wanted: dict[int, bool]) -> Choice:
     """The answer that there is a cut (True) or none at each offset. It says which pins a join would drop."""
     annotation = draft.annotation
-    steps = []
+    steps: list[dict[str, Any]] = []
     for offset, is_cut in wanted.items():
         was_cut = annotation.segments[annotation.index_at(offset)].start == offset
         steps.append({"type": "confirm" if is_cut == was_cut else "split" if is_cut else "merge", "offset": offset})

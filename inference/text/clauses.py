@@ -36,7 +36,7 @@ def find_candidates(text: str) -> tuple[int, ...]:
     words, spans = analysed.words, analysed.spans
     tokens = {start for start, _ in analysed.sentences}
     if analysed.is_english:
-        likely = (clause_scores(text) > THRESHOLDS).any(axis=1)
+        likely = np.asarray((clause_scores(text) > THRESHOLDS).any(axis=1))
         # In a terse note, a stop that looks like an abbreviation's often ends a sentence after all.
         likely[1:] |= np.array([word == "." and len(after) > 1 for word, after in pairwise(words)], bool)
         tokens.update(index for index in np.flatnonzero(likely).tolist() if words[index] not in _CLOSING)

@@ -3,7 +3,7 @@
 from bisect import bisect_left
 from itertools import accumulate, pairwise
 from math import ceil
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
@@ -76,7 +76,7 @@ def _marks(analysed: AnalysedText) -> np.ndarray:
     opens_sentence[[start for start, _ in analysed.sentences]] = 1
     for expression in whole.expressions:
         time_kind[expression.start : expression.end] = 1 + 2 * expression.kind + (expression.days < 0)
-    marks = [
+    marks: list[Any] = [
         [word[0].isupper() + (len(word) > 1 and word.isupper()) for word in analysed.words],
         analysed.breaks,
         opens_sentence,

@@ -84,7 +84,8 @@ def figures(documents: Sequence[Counts]) -> Figures:
 
     A figure with nothing to count is None.
     """
-    return _figures(Counts(*map(sum, zip(Counts(), *documents, strict=True))))
+    totals: list[Any] = [sum(part) for part in zip(Counts(), *documents, strict=True)]
+    return _figures(Counts(*totals))
 
 
 def intervals(documents: Sequence[Counts]) -> dict[str, tuple[float, float] | None]:

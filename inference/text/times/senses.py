@@ -69,7 +69,7 @@ def sense_options(analysed: AnalysedText, words: Sequence[Word]) -> Iterator[tup
             if len(spellings) == 1:
                 yield Ambiguity(index, shape, spellings), [[]]
                 continue
-            options = [
+            options: list[Sequence[str]] = [
                 [] if sense == Sense.NONE else surroundings.features(index, shape, sense, spelled)
                 for sense, spelled in spellings.items()
             ]

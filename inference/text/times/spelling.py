@@ -132,5 +132,5 @@ def _spelled(word: str) -> str:
         spelled = f"{glued[1] or glued[3]} {_SHORT_UNITS[(glued[2] or glued[4]).lower()]}".lower()
     if not word.isalpha():
         for pattern, replacement in _REWRITES:
-            spelled = pattern.sub(replacement, spelled)  # type: ignore[call-overload]
+            spelled = pattern.sub(replacement, spelled)
     return " ".join(spelled.replace("-", " ").split())
