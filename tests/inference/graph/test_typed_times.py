@@ -1,3 +1,6 @@
+import re
+from pathlib import Path
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -61,6 +64,14 @@ def test_times_are_read_as_people_write_them(stored, typed):
 )
 def test_what_is_left_out_comes_from_the_documents_date(typed, stored):
     assert read(typed, written="2025-03-28") == stored
+
+
+def test_the_manuals_examples_are_read_as_it_says():
+    page = (Path(__file__).parents[3] / "docs" / "times.md").read_text(encoding="utf-8")
+    rows = re.findall(r"^\| (`.*`) \| `([-\w:]+)` \|", page, re.MULTILINE)
+    examples = {typed: stored for forms, stored in rows for typed in re.findall("`(.+?)`", forms)}
+    assert len(examples) > 15
+    assert {typed: read(typed, {0: "2014-03-17", 1: "P1W"}) for typed in examples} == examples
 
 
 def test_day_first_swaps_only_dates_that_do_not_begin_with_their_year():
