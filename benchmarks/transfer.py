@@ -1,4 +1,4 @@
-"""Import and export through the real commands, at one size and at ten times that size."""
+"""Import and export through the real commands, at one size and at ten times that size; and an export over HTTP."""
 
 import argparse
 import csv
@@ -16,9 +16,13 @@ from typing import Any
 
 import psutil
 
+from benchmarks.site import study
+from benchmarks.site.client import Client
 from benchmarks.site.documents import document, write_corpus
 from benchmarks.site.server import Site
 from inference.formats.writing import WRITE_FORMATS
+
+DOWNLOADED = 1_000
 
 
 def timed(site: Site, *arguments: object) -> dict[str, float]:
@@ -79,6 +83,24 @@ def write_table(path: Path, rows: int) -> Path:
     return path
 
 
+def timed_download(site: Site, client: Client, project: int, expected: int) -> dict[str, float]:
+    began, before = time.perf_counter(), site.cpu_seconds()["web"]
+    reply = client.request("GET", f"/api/v1/projects/{project}/export/")
+    run = {"seconds": time.perf_counter() - began, "processor_seconds": site.cpu_seconds()["web"] - before}
+    if reply.status != 200 or len(reply.json()["documents"]) != expected:
+        raise RuntimeError(f"the export gave {reply.status}: {reply.body[:500]!r}")
+    return run
+
+
+def measure_download(home: Path, runs: int) -> dict[str, float]:
+    """From a site that is running, so without the time that a command takes to start."""
+    with Site(home) as site:
+        made = study.create(site, annotators=1, drafts_each=DOWNLOADED)
+        site.serve()
+        with Client(site.port, made["manager"]) as client:
+            return median([timed_download(site, client, made["project"], DOWNLOADED) for _ in range(runs)])
+
+
 def measure(folder: Path, short: int, annotated: int, formats: list[str], runs: int) -> dict[str, Any]:
     folder.mkdir()
     table = write_table(folder / "short.csv", short)
@@ -108,7 +130,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--short", type=int, default=10_000, help="documents of three sentences, in a CSV")
     parser.add_argument("--annotated", type=int, default=1_000, help="documents with an annotation of 25 segments")
-    parser.add_argument("--scales", type=int, nargs="+", default=[1, 10])
+    parser.add_argument("--scales", type=int, nargs="*", default=[1, 10])
     parser.add_argument("--formats", nargs="*", choices=list(WRITE_FORMATS), default=["json"])
     parser.add_argument("--runs", type=int, default=3, help="each figure is the median of this many")
     given = parser.parse_args()
@@ -117,6 +139,7 @@ def main() -> None:
             measure(Path(folder, str(scale)), given.short * scale, given.annotated * scale, given.formats, given.runs)
             for scale in given.scales
         ]
+        results.append({"downloaded_documents": DOWNLOADED, **measure_download(Path(folder, "served"), given.runs)})
     print(json.dumps(results, indent=2))
 
 

@@ -9,6 +9,7 @@ from msgspec import Struct
 from inference.corpus import Document
 from inference.errors import InputError
 from inference.formats.plain_text import unify_line_ends
+from inference.formats.plumbing.checks import printable
 from inference.formats.plumbing.events import DATE, PATIENT, date_in, with_date_and_patient
 from inference.formats.plumbing.report import ImportReport
 from inference.formats.plumbing.sources import decode
@@ -137,7 +138,7 @@ def _read_one(
 
 def _media_type(attachment: _Attachment) -> Message:
     header = Message()
-    header["Content-Type"] = attachment.content_type
+    header["Content-Type"] = printable(attachment.content_type)
     return header
 
 

@@ -32,6 +32,23 @@ def test_a_manager_chooses_columns_sees_the_fault_and_imports_the_rest(cast, vis
     expect(page.get_by_role("link", name="k3")).to_be_visible()
 
 
+def test_a_folder_is_chosen_and_its_table_is_set_right_in_the_grid(cast, visit, tmp_path):
+    (folder := tmp_path / "ward").mkdir()
+    (folder / "falls.csv").write_text("id,text\nkey,story\nk1,He fell.\n")
+    page = visit(cast.manager, reverse("import", args=[cast.project.pk]))
+    with page.expect_file_chooser() as chooser:
+        page.get_by_role("button", name="Choose a folder").click()
+    chooser.value.set_files(folder)
+    expect(page.get_by_text("Chosen: ward")).to_be_visible()
+    page.get_by_role("button", name="Preview the files").click()
+    for choice in ("Make row 2 the header", "Take the text from “story”", "Take the id from “key”"):
+        page.get_by_role("button", name=choice).click()
+        expect(page.get_by_role("button", name=choice)).to_have_attribute("aria-pressed", "true")
+    page.get_by_role("button", name="Import 1 document").click()
+    expect(page.get_by_role("link", name="k1")).to_be_visible()
+    assert cast.project.documents.get(external_id="k1").text == "He fell."
+
+
 def test_a_pasted_text_is_imported_once(cast, visit):
     page = visit(cast.manager, "/")
     for outcome, button in (("1 document ready to import", "Import 1 document"), ("nothing new", "Choose other files")):

@@ -42,15 +42,12 @@ _WORTH_THROUGH_TIMES = 3.0
 def describe(outcomes: Counter[str]) -> str:
     """
     >>> describe(Counter(kept=3, contradicted=1))
-    'Of 4 links, 4 order two segments, and 3 of those are kept. The rest: 1 contradicted by other links.'
+    'Links kept as an order of two segments: 3 of 4. The rest: 1 contradicted by other links.'
     """
     if not outcomes.total():
         return ""
-    ordering = outcomes[KEPT] + outcomes[CONTRADICTED]
     rest = "; ".join(f"{outcomes[name]:,} {phrase}" for name, phrase in _PHRASES.items() if outcomes[name])
-    sentence = (
-        f"Of {outcomes.total():,} links, {ordering:,} order two segments, and {outcomes[KEPT]:,} of those are kept."
-    )
+    sentence = f"Links kept as an order of two segments: {outcomes[KEPT]:,} of {outcomes.total():,}."
     return f"{sentence} The rest: {rest}." if rest else sentence
 
 

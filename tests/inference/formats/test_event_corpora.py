@@ -152,6 +152,7 @@ def test_a_fhir_note_has_its_text_date_and_patient(documents, files):
     [
         ({"url": "https://records.example/Binary/1"}, "is not fetched"),
         ({"contentType": "application/pdf", "data": "JVBE"}, "its note is application/pdf"),
+        ({"contentType": "text/\ud800", "data": "JVBE"}, "only plain text is read"),
         ({"data": "Fever!"}, "not base64"),
     ],
 )
