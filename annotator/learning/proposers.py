@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 def proposer_for(work: Annotation) -> "Proposer":
     """Raises `InputError` if the work depends on a model that cannot be used."""
     from inference.proposing.imported import ImportedProposer
+    from inference.proposing.proposer import cut_chances
 
     row = imported_proposal(work)
     if row is None:
@@ -25,8 +26,11 @@ def proposer_for(work: Annotation) -> "Proposer":
     except InputError:
         return ImportedProposer(given, name)
     if name == model.name:
-        # `tdag predict` made it, and the model's own probabilities say more than its result does.
-        return model
+        # `tdag predict` made it, and the model's own probabilities say more than its result does. With
+        # `--keep-segments`, though, the cuts are someone else's.
+        chances = cut_chances(model, given.text, proposals.candidates_of(work.document))
+        is_own = given.cuts == tuple(offset for offset, chance in chances.items() if chance > model.cut_threshold)
+        return model if is_own else ImportedProposer(given.with_edges(()), name, model)
     # A model has no opinion worth asking about on a language that it does not know.
     return ImportedProposer(given, name, model if model.knows_language(given.text) or not given.edges else None)
 

@@ -46,7 +46,12 @@ class ImportedProposer(Proposer):
         return self._orderer.relation_worth if self._orderer else super().relation_worth
 
     def second_opinion(self, layer: Layers) -> Proposer | None:
-        return None if layer == Layers.ORDER and self._orderer else self._second_opinion
+        if self._orderer and (layer == Layers.ORDER or not self.knows_language(self.annotation.text)):
+            return None
+        return self._second_opinion
+
+    def knows_language(self, text: str) -> bool:
+        return self._orderer is None or self._orderer.knows_language(text)
 
     def cut_offsets(self, text: str, candidates: Sequence[int]) -> tuple[int, ...]:
         """Its own cuts, whether or not a clause starts there."""

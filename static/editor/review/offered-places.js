@@ -78,7 +78,7 @@ function rightEdge() {
  * @returns {Pair}
  */
 function onCorner({ x, y, width, height }) {
-  return [x - width / 2 + WIDTH / 2, y - height / 2 - HEIGHT / 4];
+  return [x - width / 2 + WIDTH / 2, y - height / 2 - HEIGHT / 2];
 }
 
 /**

@@ -69,6 +69,17 @@ def test_imported_segments_are_kept_and_the_model_doubts_its_own_order(cast, ask
     )
 
 
+@pytest.mark.parametrize("cuts", [STARTS[1:], THEIR_CUTS])
+def test_the_models_own_prediction_keeps_its_segments_and_its_doubts(cast, ask, send, monkeypatch, cuts):
+    believe(monkeypatch)
+    document = cast.project.documents.create(external_id="predicted", text=STORY, candidates=THEIR_CUTS)
+    chain = [(index, index + 1) for index in range(len(cuts))]
+    annotate(document, cast.manager, cuts, chain, kind=Kind.PROPOSAL, model_name=proposals.model_for(cast.project).name)
+    work = lifecycle.start(document=document, user=cast.ann)
+    assert [bool(question["segments"]) for question in ask(work)["questions"]] == [False, True]
+    assert len(send(work, type="propose").json()["segments"]) == len(cuts) + 1
+
+
 def test_an_imported_proposal_serves_without_a_model(cast, ask, send, monkeypatch):
     def damaged(*arguments):
         raise InputError("The model file is damaged.")
@@ -84,6 +95,12 @@ def test_a_text_in_another_language_gets_a_notice_unless_another_proposer_serves
     assert ask(begin(cast, assisted=True))["notice"] == ask(begin(cast, SPANISH, (), ()))["notice"] == ""
     found = ask(imported(cast, SPANISH, [30, 53], [(1, 0), (0, 2)]))
     assert (found["notice"], found["questions"]) == ("", [])
+
+
+def test_imported_segments_in_another_language_get_the_notice_and_no_question_about_cuts(cast, ask):
+    found = ask(imported(cast, SPANISH, [12, 30, 53], (), layers="segments"))
+    assert "does not look like the English" in found["notice"]
+    assert not any(question["boundaries"] for question in found["questions"])
 
 
 def test_an_answer_that_would_drop_a_pin_is_refused_until_it_says_release(cast, send, monkeypatch):
