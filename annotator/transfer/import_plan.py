@@ -70,6 +70,7 @@ def make_plan(*, project: Project, inputs: Inputs, options: ReadOptions, repeate
         for document in batch:
             planner.place(document, hashes[document.id], stored)
     _plan_columns(project, plan)
+    _warn_of_hidden_times(project, plan)
     return plan
 
 
@@ -85,6 +86,18 @@ def _plan_columns(project: Project, plan: Plan) -> None:
             report.warn(report.places.get(first.id, first.id), f"its {column} is kept only as meta; {advice}")
         else:
             plan.columns[setting] = column
+
+
+def _warn_of_hidden_times(project: Project, plan: Plan) -> None:
+    """A new project is made with times on if its files have any."""
+    if (
+        project.pk
+        and not project.times
+        and (timed := [name for name, one in plan.labellings if one.annotation.has_times])
+    ):
+        report = plan.import_report
+        advice = "its times are kept, but hidden until “Annotate times” is turned on in Settings"
+        report.warn(report.places.get(timed[0], timed[0]), advice)
 
 
 class _Planner:

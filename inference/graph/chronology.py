@@ -27,9 +27,7 @@ def time_order(annotation: Annotation) -> Order:
     >>> time_order(timed).reduction()
     ((0, 3), (1, 0), (2, 0))
     """
-    size = len(annotation.segments)
-    scales = [_interval_order(size, periods) for periods in _periods(annotation)]
-    return Order.from_edges(size, [edge for order in scales for edge in order.reduction()])
+    return _order_on(len(annotation.segments), *_periods(annotation))
 
 
 def contradictions(annotation: Annotation) -> Iterator[Edge]:
@@ -44,7 +42,8 @@ def contradictions(annotation: Annotation) -> Iterator[Edge]:
     if not any(annotation.times):
         return
     later = annotation.order.later
-    by_time = _converse(len(later), time_order(annotation).reduction()).later
+    mirrored = ({index: Period(-high, -low) for index, (low, high) in scale.items()} for scale in _periods(annotation))
+    by_time = _order_on(len(later), *mirrored).later
     at_odds = [drawn & timed for drawn, timed in zip(later, by_time, strict=True)]
     if not any(at_odds):
         return
@@ -70,6 +69,15 @@ def _periods(annotation: Annotation) -> tuple[dict[int, Period], dict[int, Perio
     if annotation.central is not None:
         distances[annotation.central] = Period(0, 0)
     return dates, distances
+
+
+def _order_on(size: int, dates: dict[int, Period], distances: dict[int, Period]) -> Order:
+    scales = _interval_order(size, dates), _interval_order(size, distances)
+    either = Order(tuple(map(or_, scales[0].later, scales[1].later)))
+    # Closing is slow where many segments share a time, and is needed only if a path can change scales.
+    if either in scales or dates.keys().isdisjoint(distances):
+        return either
+    return Order.from_edges(size, [edge for order in scales for edge in order.reduction()])
 
 
 def _interval_order(size: int, periods: dict[int, Period]) -> Order:

@@ -2,7 +2,9 @@ import pytest
 from django.urls import reverse
 
 from annotator.projects import projects
+from annotator.transfer import import_summary, importing
 from annotator.workflow import lifecycle
+from inference import Annotation, Document, Labelling, write_corpus
 from tests.cast import annotate
 from tests.drafts import STARTS, STORY, begin
 
@@ -87,3 +89,10 @@ def test_the_rules_for_times_follow_a_projects_guidelines_unless_those_have_thei
     assert "Give a range its middle" in ann.get(address).text
     projects.update_project(project_id=cast.project.pk, guidelines="## Layer 3\n\nDate everything.")
     assert "Give a range its middle" not in ann.get(address).text
+
+
+def test_an_import_says_that_its_times_are_hidden_while_times_are_off(cast, tmp_path):
+    timed = Labelling("kim", Annotation.from_cuts(STORY, times=["2014"]))
+    write_corpus([Document("timed", STORY, labellings=(timed,))], tmp_path / "timed.json")
+    plan = importing.import_corpus(project=cast.project, inputs=[tmp_path / "timed.json"])
+    assert "hidden until “Annotate times”" in str(import_summary.outcome(plan)["warnings"])
