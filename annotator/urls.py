@@ -17,6 +17,7 @@ API = [
     "agreement.api",
     "timelines.api",
     "learning.api",
+    "chat.api",
     "jobs.api",
     "core.api.schema",
 ]
@@ -33,6 +34,7 @@ PAGES = [
     "agreement.views.compare",
     "timelines.views",
     "learning.views",
+    "chat.views",
     "jobs.views",
     "ops.views",
     "core.api.reference",

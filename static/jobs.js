@@ -16,7 +16,7 @@ function visible(part) {
 
 const live = document.getElementById("live");
 while (live?.hasAttribute("data-active")) {
-  await new Promise((resolve) => setTimeout(resolve, PAUSE_MS));
+  await new Promise((resolve) => setTimeout(resolve, Number(live.dataset.pause ?? PAUSE_MS)));
   const fresh = document.hidden ? undefined : await fetchLivePart();
   if (fresh === undefined) continue;
   if (fresh === null) {

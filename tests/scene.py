@@ -13,10 +13,11 @@ from django.urls import URLResolver, get_resolver, reverse
 
 from annotator import jobs
 from annotator.accounts import people, tokens
+from annotator.chat import choices
 from annotator.corpus import metadata
 from annotator.editor import editing
 from annotator.learning import registry, training
-from annotator.models import Annotation, Document, Edit, Job, Project, Role, User
+from annotator.models import Annotation, ChatServer, Document, Edit, Job, Project, Role, User
 from annotator.projects import projects
 from annotator.transfer import exporting, uploads
 from annotator.workflow import adjudication, lifecycle
@@ -119,7 +120,12 @@ def make_scene():
     token, secret = tokens.create(user=manager, name=MARKUP)
     Job.objects.filter(pk=trained.pk).update(title=MARKUP, message=MARKUP, status=Job.Status.FAILED)
     project.versions.update(name=MARKUP)
+    # With no row for its key, nothing is ever sent to it.
+    server = ChatServer.objects.create(name="<b data-markup>", address=MARKUP, model=MARKUP, notice=MARKUP)
+    choices.choose(project=project, user=manager, server_id=server.pk, destination=server.destination, scope="ahead")
+    drafted.chat_requests.create(project=project, source=server.source, task="whole", status="failed", message=MARKUP)
     values = {
+        "server_id": server.pk,
         "project_id": project.pk,
         "document_id": drafted.pk,
         "annotation_id": draft.pk,

@@ -79,5 +79,7 @@ def unfinished(project: Project, function: Work) -> QuerySet[Job]:
 
 
 def enqueue(job: Job) -> None:
+    if job.function in registry.IN_THREADS:
+        return  # `worker.start_threads` finds it.
     # The queue is a table too, so the job and its task are committed together.
     tasks.run_job.using(priority=-1 if job.background else 0).enqueue(job.pk)

@@ -15,6 +15,7 @@ Work = Callable[..., dict[str, Any]]
 
 # Paths, so that a feature is imported only when one of its jobs runs.
 JOBS = {
+    "ask-chat-server": "annotator.chat.proposing.propose",
     "corpus-statistics": "annotator.corpus.statistics.describe",
     "count-agreement": "annotator.agreement.reports.count_ahead",
     "export": "annotator.transfer.exporting.export_job",
@@ -22,9 +23,12 @@ JOBS = {
     "preview-import": "annotator.transfer.uploads.preview_job",
     "propose": "annotator.learning.proposals.propose_batch",
     "read-metadata": "annotator.corpus.metadata.refresh_job",
+    "score-chat-server": "annotator.chat.scoring.score",
     "score-model": "annotator.learning.training.score_upload",
     "train": "annotator.learning.training.train",
 }
+# These mostly wait for another server. Each gets a thread of its own, so that no import or export queues behind it.
+IN_THREADS = ("ask-chat-server", "score-chat-server")
 
 
 def name_of(function: Work) -> str:

@@ -11,7 +11,7 @@ from django.db import Error, connection
 from django.utils import timezone
 from django_tasks_db.models import DBTaskResult
 
-from annotator.jobs import queue
+from annotator.jobs import queue, registry, runner
 from annotator.models import Job
 
 logger = logging.getLogger(__name__)
@@ -51,6 +51,26 @@ def _repeat(step: Callable[[], bool | None], pause: float) -> None:
         time.sleep(pause)
 
 
+def start_threads() -> None:
+    """Start each waiting job that has a thread of its own. Only one worker can claim it."""
+    for pk in Job.objects.filter(status=Job.Status.QUEUED, function__in=registry.IN_THREADS).values_list(
+        "pk", flat=True
+    ):
+        in_thread(runner.run, pk)
+
+
+def in_thread(work: Callable[[int], None], key: int) -> None:
+    def run() -> None:
+        try:
+            work(key)
+        except Exception:
+            logger.exception("The worker's %s failed.", work.__name__)
+        finally:
+            connection.close()
+
+    threading.Thread(target=run, daemon=True).start()
+
+
 def recover() -> None:
     """Queue again each waiting job that has no task: a worker took the task, and died before it took the job.
 
@@ -59,7 +79,7 @@ def recover() -> None:
     # Tasks first: a job that a worker takes between the two queries is then no longer waiting at the second.
     ready = DBTaskResult.objects.ready().values_list("args_kwargs", flat=True)
     covered = {arguments["args"][0] for arguments in ready}
-    for job in Job.objects.filter(status=Job.Status.QUEUED).only("background").order_by("pk"):
+    for job in Job.objects.filter(status=Job.Status.QUEUED).only("background", "function").order_by("pk"):
         if job.pk not in covered:
             queue.enqueue(job)
     old = DBTaskResult.objects.filter(started_at__lt=timezone.now() - KEEP_TASKS_FOR).finished()

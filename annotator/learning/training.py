@@ -89,7 +89,7 @@ def train(job: Job) -> dict[str, Any]:
 
     project = job.project
     base = model_files.load(None)
-    split = _split(project)
+    split = split_of(project)
     if not split.training:
         raise InputError(_NOTHING_TO_LEARN)
     model = adapt(base, split.training, progress=_progress(job, 0, 70))
@@ -107,14 +107,14 @@ def train(job: Job) -> dict[str, Any]:
 def score_upload(job: Job, *, model_id: int) -> dict[str, Any]:
     version = job.project.versions.get(pk=model_id)
     model = model_files.load(version)
-    split = _split(job.project)
+    split = split_of(job.project)
     evaluation = promotion.evaluate(
         job.project, model, split.held_out, known=split.known, with_curve=False, progress=_progress(job, 0, 100)
     )
     return _result(version, promotion.conclude(version, evaluation))
 
 
-def _split(project: Project) -> splits.TrainTestSplit:
+def split_of(project: Project) -> splits.TrainTestSplit:
     seen: set[str] = set()
     foreign: set[str] = set()
     for version, model in promotion.usable({None, project.active_model}).items():

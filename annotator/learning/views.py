@@ -11,6 +11,7 @@ from django.shortcuts import redirect, render
 from django.urls import path
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
+from annotator.chat import choices, scoring
 from annotator.core import access
 from annotator.learning import learning_curve, model_files, proposals, registry, training
 from annotator.models import Project, Role, TrainedModel
@@ -26,6 +27,8 @@ def models_page(request: HttpRequest, project_id: int) -> HttpResponse:
         "overview": training.overview(project),
         "page": Paginator(project.versions.defer("curve"), 25).get_page(request.GET.get("page")),
         "latest": latest,
+        "chat_choice": choices.of(project),
+        "comparison": scoring.latest(project),
         "chart": learning_curve.draw(latest.curve) if latest else None,
     }
     return render(request, "learning/models.html", context)

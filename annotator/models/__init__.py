@@ -2,6 +2,7 @@
 
 from annotator.models.agreement import AgreementCounts
 from annotator.models.annotations import Annotation, Kind
+from annotator.models.chat import ChatChoice, ChatKey, ChatRequest, ChatServer
 from annotator.models.documents import Document
 from annotator.models.edits import Edit
 from annotator.models.jobs import Job
@@ -14,6 +15,10 @@ from annotator.models.stored_files import Chunk, StoredFiles
 __all__ = [
     "AgreementCounts",
     "Annotation",
+    "ChatChoice",
+    "ChatKey",
+    "ChatRequest",
+    "ChatServer",
     "Chunk",
     "Document",
     "Edit",

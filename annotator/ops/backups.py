@@ -23,6 +23,7 @@ MANIFEST, DATABASE = "manifest.json", "tdag.sqlite3"
 # A backup travels, so it holds nothing that would sign its finder in. Queued tasks belong to the old site.
 LEFT_OUT = {
     "django_session",
+    "annotator_chatkey",
     "annotator_formsubmission",
     "annotator_sharedsecret",
     "annotator_signinattempt",

@@ -28,6 +28,7 @@ class Action(StrEnum):
     NEXT_ADJUDICATION = "next adjudication"
     CHANGE_SETTINGS = "change settings"  # With `changed`, the names of the settings.
     ADD_MEMBER = "add member"
+    USE_CHAT_SERVER = "use chat server"
     # On a membership
     CHANGE_ROLE = "change role"  # With `role`.
     REMOVE_MEMBER = "remove member"
@@ -233,6 +234,7 @@ _RULES: dict[Action, tuple[Role, Callable[..., None] | None]] = {
     Action.NEXT_ADJUDICATION: (Role.ADJUDICATOR, None),
     Action.CHANGE_SETTINGS: (Role.MANAGER, _change_settings),
     Action.ADD_MEMBER: (Role.MANAGER, None),
+    Action.USE_CHAT_SERVER: (Role.MANAGER, None),
     Action.CHANGE_ROLE: (Role.MANAGER, _change_role),
     Action.REMOVE_MEMBER: (Role.MANAGER, _change_role),
     Action.ANNOTATE: (Role.ANNOTATOR, _annotate),

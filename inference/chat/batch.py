@@ -35,7 +35,7 @@ def replies(proposer: ChatProposer, requests: Iterable[Request], parallel: int =
         document, cuts = request
         try:
             offsets = document.candidates if cuts is None else cuts
-            reply = proposer.ask(document.text, offsets, given_segments=cuts is not None)
+            reply = proposer.ask(document.text, offsets, given_segments=cuts is not None, written=document.date)
         except UnavailableError as error:
             outages.append(error)
             if len(outages) >= GIVE_UP_AFTER:

@@ -8,6 +8,7 @@ from typing import Literal, NamedTuple, TypedDict
 from inference.chat.answers import answer_for
 from inference.corpus import Document, Layers
 from inference.graph.annotation import Annotation
+from inference.graph.times import Date
 from inference.learning.examples import references, text_fingerprint
 from inference.text.clauses import find_candidates
 
@@ -44,6 +45,8 @@ WHOLE = "Annotate this text of {count} clauses."
 GIVEN_SEGMENTS = " It is already cut: each clause is one segment, so list them all."
 PART = " It is a part of a longer text, and […] marks what is left out."
 KNOWN_CENTRAL = " The central event is at clause {number}."
+WRITTEN = " It was written on {date}."
+NO_TIMES = " This once, give no times and no central event."
 CORRECTION = "\n\nAn earlier answer was refused: {fault}. Answer with the JSON object alone."
 GAP = "[…]"
 
@@ -80,11 +83,9 @@ def clause_texts(text: str, starts: Sequence[int]) -> list[str]:
     return [" ".join(piece.split()) + "\n" * ("\n" in piece[len(piece.rstrip()) :]) for piece in pieces]
 
 
-def question(
-    clauses: Sequence[str], shown: Sequence[int], *, given_segments: bool = False, central: int | None = None
-) -> Message:
+def question(clauses: Sequence[str], shown: Sequence[int], *, remark: str = "", central: int | None = None) -> Message:
     """Ask about the clauses with the indices `shown`, numbering them from 1. `central` is one of those indices."""
-    heading = WHOLE.format(count=len(shown)) + GIVEN_SEGMENTS * given_segments + PART * (len(shown) < len(clauses))
+    heading = WHOLE.format(count=len(shown)) + remark + PART * (len(shown) < len(clauses))
     if central is not None:
         heading += KNOWN_CENTRAL.format(number=shown.index(central) + 1)
     lines = [heading, ""]
@@ -92,6 +93,11 @@ def question(
         lines += [GAP] * (index > previous + 1) + [f"{number}: {clauses[index]}"]
     lines += [GAP] * (shown[-1] < len(clauses) - 1)
     return {"role": "user", "content": "\n".join(lines).rstrip()}
+
+
+def remark(*, given_segments: bool = False, written: Date | None = None, has_times: bool = True) -> str:
+    """What a question says of its text, beside the clauses."""
+    return GIVEN_SEGMENTS * given_segments + WRITTEN.format(date=written) * bool(written) + NO_TIMES * (not has_times)
 
 
 def corrected(asked: Message, fault: str) -> Message:
@@ -114,7 +120,9 @@ def example_of(document: Document) -> Example:
     assert annotation is not None
     candidates = find_candidates(document.text) if document.candidates is None else document.candidates
     starts = clause_starts(document.text, [*candidates, *annotation.cuts])
-    asked = question(clause_texts(document.text, starts), range(len(starts)))
+    # An example that merely lacked times would teach the model to leave them out.
+    said = remark(written=document.date, has_times=annotation.has_times)
+    asked = question(clause_texts(document.text, starts), range(len(starts)), remark=said)
     return Example(document.id, (asked, {"role": "assistant", "content": answer_for(annotation, starts)}))
 
 

@@ -73,6 +73,12 @@ class ChatProposer(Proposer):
     def name(self) -> str:
         return self.server.model
 
+    @property
+    def opening(self) -> list[prompt.Message]:
+        """What a prompt begins with, if there is room and the text is none of the examples."""
+        examples = islice(self._examples.values(), EXAMPLES)
+        return [self._instructions, *(message for example in examples for message in example.messages)]
+
     def second_opinion(self, layer: Layers) -> Proposer | None:
         return self._second_opinion
 
@@ -109,6 +115,7 @@ class ChatProposer(Proposer):
         offsets: Sequence[int] | None = None,
         *,
         given_segments: bool = False,
+        written: Date | None = None,
         before_request: Callable[[list[str]], None] = lambda examples: None,
     ) -> Reply:
         """Send the text, as clauses that begin at `offsets`. With `given_segments`, those are the cuts.
@@ -120,11 +127,11 @@ class ChatProposer(Proposer):
         examples = list(islice((each for key, each in self._examples.items() if key != own), EXAMPLES))
         most_clauses = self.server.answer_limit // (_TOKENS_A_SEGMENT if given_segments else _TOKENS_A_CLAUSE)
         remarks: list[str] = []
-        room = self._room
+        room, said = self._room, prompt.remark(given_segments=given_segments, written=written)
         for halved in range(HALVINGS + 1):
             layout = Layout(text, offsets, examples, max(room, FEWEST_TEXT_TOKENS), max(most_clauses >> halved, 8))
             try:
-                parts = self._ask_by_window(layout, given_segments, before_request)
+                parts = self._ask_by_window(layout, said, before_request)
                 break
             except TooLongError as error:
                 if halved == HALVINGS:
@@ -146,9 +153,7 @@ class ChatProposer(Proposer):
         reply = self._reply(text, find_candidates(text) if offsets is None else offsets, given)
         return ImportedProposer(reply.annotation, self.name, self._second_opinion)
 
-    def _ask_by_window(
-        self, layout: Layout, given_segments: bool, before_request: Callable[[list[str]], None]
-    ) -> list[Answered]:
+    def _ask_by_window(self, layout: Layout, said: str, before_request: Callable[[list[str]], None]) -> list[Answered]:
         opening = [self._instructions, *(message for example in layout.examples for message in example.messages)]
 
         def answer_to(asked: prompt.Message, clauses: int, may_correct: bool = True) -> Answer:
@@ -164,6 +169,6 @@ class ChatProposer(Proposer):
         parts: list[Answered] = []
         while (first := parts[-1].window.own.stop if parts else 0) < len(layout.clauses):
             window = layout.window(first, central := central_clause(parts))
-            asked = prompt.question(layout.clauses, window.shown, given_segments=given_segments, central=central)
+            asked = prompt.question(layout.clauses, window.shown, remark=said, central=central)
             parts.append(Answered(window, answer_to(asked, len(window.shown))))
         return parts

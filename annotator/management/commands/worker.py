@@ -1,6 +1,7 @@
 from argparse import SUPPRESS, ArgumentParser
 from typing import Any
 
+from annotator.chat import schedule
 from annotator.jobs import worker
 from annotator.learning import encodings
 from annotator.management import base
@@ -24,4 +25,7 @@ class Command(base.DatabaseCommand):
         worker.repeat(worker.recover, pause=worker.RECOVERY_SECONDS)
         worker.repeat(scratch.sweep, pause=worker.RECOVERY_SECONDS)
         worker.repeat(encodings.sweep, pause=encodings.SWEEP_SECONDS)
+        worker.repeat(worker.start_threads, pause=worker.POLL_SECONDS)
+        worker.repeat(schedule.start_tests, pause=worker.POLL_SECONDS)
+        worker.repeat(schedule.start_due_jobs, pause=schedule.RECHECK_SECONDS)
         worker.run_jobs(verbosity=0 if supervisor else 1)
