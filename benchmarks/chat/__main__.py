@@ -137,11 +137,13 @@ def main() -> None:
             (options.prompts / f"{case.name}.prompt.txt").write_text(prompt, encoding="utf-8")
         return
     if options.record:
-        kept = {"guidelines": guidelines} | {case.name: record(case, guidelines, options.record) for case in every}
+        answered = [case for case in every if (options.record / f"{case.name}.answer.json").exists()]
+        kept = {"guidelines": guidelines} | {case.name: record(case, guidelines, options.record) for case in answered}
         lines = (f"{json.dumps(name)}:{json.dumps(value, separators=(',', ':'))}" for name, value in kept.items())
         path.write_text("{\n" + ",\n".join(lines) + "\n}\n", encoding="utf-8")
     recording = json.loads(path.read_text(encoding="utf-8"))
-    print(json.dumps({f"{kind}s": replay(own, recording) for kind, own in by_kind.items()}, indent=1))
+    recorded = {f"{kind}s": [case for case in own if case.name in recording] for kind, own in by_kind.items()}
+    print(json.dumps({name: replay(own, recording) for name, own in recorded.items() if own}, indent=1))
 
 
 if __name__ == "__main__":
