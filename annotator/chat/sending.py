@@ -63,6 +63,7 @@ class Sender:
             proposals.candidates_of(document) if cuts is None else cuts,
             given_segments=cuts is not None,
             written=document.written,
+            day_first=self.project.day_first,
             before_request=before_request,
         )
 

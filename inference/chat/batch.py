@@ -22,6 +22,7 @@ class Request(NamedTuple):
 
     document: Document
     cuts: Sequence[int] | None = None
+    day_first: bool = False
 
 
 def replies(proposer: ChatProposer, requests: Iterable[Request], parallel: int = 1) -> Iterator[Reply | ChatError]:
@@ -32,10 +33,12 @@ def replies(proposer: ChatProposer, requests: Iterable[Request], parallel: int =
     def reply_to(request: Request) -> Reply | ChatError:
         if given_up.is_set():
             return UnavailableError(f"it was not sent, after {GIVE_UP_AFTER} others in a row had failed")
-        document, cuts = request
+        document, cuts, day_first = request
         try:
             offsets = document.candidates if cuts is None else cuts
-            reply = proposer.ask(document.text, offsets, given_segments=cuts is not None, written=document.date)
+            reply = proposer.ask(
+                document.text, offsets, given_segments=cuts is not None, written=document.date, day_first=day_first
+            )
         except UnavailableError as error:
             outages.append(error)
             if len(outages) >= GIVE_UP_AFTER:

@@ -48,6 +48,7 @@ GIVEN_SEGMENTS = " It is already cut: each clause is one segment, so list them a
 PART = " It is a part of a longer text, and […] marks what is left out."
 KNOWN_CENTRAL = " The central event is at clause {number}."
 WRITTEN = " It was written on {date}."
+DAY_FIRST = " Its dates have the day first: 6/9 is 6 September."
 NO_TIMES = " This once, give no times and no central event."
 CORRECTION = "\n\nAn earlier answer was refused: {fault}. Answer with the JSON object alone."
 GAP = "[…]"
@@ -97,9 +98,12 @@ def question(clauses: Sequence[str], shown: Sequence[int], *, remark: str = "", 
     return {"role": "user", "content": "\n".join(lines).rstrip()}
 
 
-def remark(*, given_segments: bool = False, written: Date | None = None, has_times: bool = True) -> str:
+def remark(
+    *, given_segments: bool = False, written: Date | None = None, day_first: bool = False, has_times: bool = True
+) -> str:
     """What a question says of its text, beside the clauses."""
-    return GIVEN_SEGMENTS * given_segments + WRITTEN.format(date=written) * bool(written) + NO_TIMES * (not has_times)
+    dates = WRITTEN.format(date=written) * bool(written) + DAY_FIRST * day_first
+    return GIVEN_SEGMENTS * given_segments + dates + NO_TIMES * (not has_times)
 
 
 def corrected(asked: Message, fault: str) -> Message:

@@ -67,7 +67,7 @@ class ChatProposer(Proposer):
                 f"tokens; it needs about {FEWEST_TEXT_TOKENS - self._room:,} more"
             )
         # Scoring and the review come back to one text several times, and each request is slow or costs money.
-        self._reply = lru_cache(maxsize=32)(lambda text, offsets, given: self.ask(text, offsets, given_segments=given))
+        self._reply = lru_cache(maxsize=32)(self.ask)
 
     @property
     def name(self) -> str:
@@ -92,7 +92,8 @@ class ChatProposer(Proposer):
         return self._answered(annotation.text).pair_probabilities(annotation)
 
     def propose_times(self, draft: Draft, *, written: Date | None = None, day_first: bool = False) -> ProposedTimes:
-        return self._answered(draft.annotation.text).propose_times(draft, written=written, day_first=day_first)
+        answered = self._answered(draft.annotation.text, written=written, day_first=day_first)
+        return answered.propose_times(draft, written=written, day_first=day_first)
 
     def propose(
         self,
@@ -106,7 +107,8 @@ class ChatProposer(Proposer):
         """With `keep_segments`, the server is shown the draft's segments and asked only for their order and times."""
         check_request(text, draft, keep_segments)
         offered = None if candidates is None else tuple(candidates)
-        answered = self._answered(text, draft.annotation.cuts if draft and keep_segments else offered, keep_segments)
+        offsets = draft.annotation.cuts if draft and keep_segments else offered
+        answered = self._answered(text, offsets, keep_segments, options.get("written"), options.get("day_first", False))
         return answered.propose(text, candidates=offered, draft=draft, keep_segments=keep_segments, **options)
 
     def ask(
@@ -116,6 +118,7 @@ class ChatProposer(Proposer):
         *,
         given_segments: bool = False,
         written: Date | None = None,
+        day_first: bool = False,
         before_request: Callable[[list[str]], None] = lambda examples: None,
     ) -> Reply:
         """Send the text, as clauses that begin at `offsets`. With `given_segments`, those are the cuts.
@@ -127,7 +130,7 @@ class ChatProposer(Proposer):
         examples = list(islice((each for key, each in self._examples.items() if key != own), EXAMPLES))
         most_clauses = self.server.answer_limit // (_TOKENS_A_SEGMENT if given_segments else _TOKENS_A_CLAUSE)
         remarks: list[str] = []
-        room, said = self._room, prompt.remark(given_segments=given_segments, written=written)
+        room, said = self._room, prompt.remark(given_segments=given_segments, written=written, day_first=day_first)
         for halved in range(HALVINGS + 1):
             layout = Layout(text, offsets, examples, max(room, FEWEST_TEXT_TOKENS), max(most_clauses >> halved, 8))
             try:
@@ -149,8 +152,16 @@ class ChatProposer(Proposer):
             raise ChatError(f"the answer cannot be used: {error}") from None
         return Reply(annotation, (*remarks, *repairs))
 
-    def _answered(self, text: str, offsets: tuple[int, ...] | None = None, given: bool = False) -> ImportedProposer:
-        reply = self._reply(text, find_candidates(text) if offsets is None else offsets, given)
+    def _answered(
+        self,
+        text: str,
+        offsets: tuple[int, ...] | None = None,
+        given: bool = False,
+        written: Date | None = None,
+        day_first: bool = False,
+    ) -> ImportedProposer:
+        offsets = find_candidates(text) if offsets is None else offsets
+        reply = self._reply(text, offsets, given_segments=given, written=written, day_first=day_first)
         return ImportedProposer(reply.annotation, self.name, self._second_opinion)
 
     def _ask_by_window(self, layout: Layout, said: str, before_request: Callable[[list[str]], None]) -> list[Answered]:

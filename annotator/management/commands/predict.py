@@ -76,8 +76,12 @@ class Command(CorpusCommand):
         with self.working_on(options) as (documents, progress):
             if keep_segments:
                 require_segments(documents)
+            if column := options["date_column"]:
+                documents = self._dated(documents, column, options["day_first"])
             due = {
-                index: Request(document, document.labellings[0].annotation.cuts if keep_segments else None)
+                index: Request(
+                    document, document.labellings[0].annotation.cuts if keep_segments else None, options["day_first"]
+                )
                 for index, document in enumerate(documents)
                 if not (options["chat_resume"] and _has_proposal(document, proposer.name))
             }

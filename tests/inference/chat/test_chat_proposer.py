@@ -15,6 +15,7 @@ from inference.chat.assembly import Answered, assemble
 from inference.chat.tokens import message_tokens
 from inference.chat.windows import Layout, Window
 from inference.graph.draft import Draft
+from inference.graph.times import parse_time
 from tests.chat_server import answer, clauses_of, newest_first, prompt_of, refusal
 from tests.stories import blorps, records, reference
 
@@ -40,7 +41,6 @@ def test_an_answer_becomes_segments_order_and_times(stand_in):
 
 
 def test_a_cycle_loses_its_weakest_link(stand_in):
-    # 1 before 4 is also stated outright, so 4 before 1 is not the only link that could go; but it is the cheapest.
     annotation, remarks = reply_to(stand_in, answer([1, 2, 3, 4], [[1, 2, 3, 4, 1], [1, 3], [2, 4]]))
     assert annotation.edges == ((0, 1), (1, 2), (2, 3))
     assert remarks == ("Its order had a cycle, which the decoder broke.",)
@@ -108,6 +108,13 @@ def test_given_segments_are_shown_as_they_are_and_kept(stand_in):
         [(1, 0)]
     )
     assert clauses_of(stand_in.requests[0]) == ["One", TEXT[4:]]
+
+
+def test_a_question_says_how_to_read_dates_and_an_example_that_it_has_no_times(stand_in):
+    proposer(stand_in, examples=blorps([1])).propose(TEXT, written=parse_time("2014-03-17"), day_first=True)
+    _, example, _, asked = (message["content"].partition("\n")[0] for message in stand_in.requests[0].body["messages"])
+    assert example.endswith("give no times and no central event.")
+    assert asked.endswith("It was written on 2014-03-17. Its dates have the day first: 6/9 is 6 September.")
 
 
 def test_one_text_is_asked_about_once_and_a_blank_one_never(stand_in):
