@@ -23,6 +23,7 @@ class Overview(NamedTuple):
     answered: int
     failed: int
     due: int
+    can_discard: bool
     proposing: Job | None
     scoring: Job | None
     comparison: dict[str, Any] | None
@@ -40,7 +41,8 @@ class DocumentState(NamedTuple):
 
 def of(project: Project) -> Overview:
     choice = choices.of(project)
-    requests = _requests(project, choice).values_list("status").annotate(Count("document", distinct=True))
+    proposals = _requests(project, choice).exclude(task=Task.SCORING)
+    requests = proposals.values_list("status").annotate(Count("document", distinct=True))
     counts = Counter(dict(requests))  # type: ignore[arg-type]
     return Overview(
         list(ChatServer.objects.all()),
@@ -50,6 +52,7 @@ def of(project: Project) -> Overview:
         counts[Status.DONE],
         counts[Status.FAILED],
         len(proposing.due(project, choice)) if choice else 0,
+        bool(choices.sources(project)),
         jobs.unfinished(project, proposing.propose).first(),
         jobs.unfinished(project, scoring.score).first(),
         scoring.latest(project),
@@ -70,18 +73,20 @@ def states(project: Project, shown: Iterable[Document]) -> list[DocumentState]:
     needed = set(progress.needing_annotators(project).filter(pk__in=ids).values_list("pk", flat=True))
 
     def state(document: Document) -> DocumentState:
-        request = by_task.get((document.pk, Task.ORDER)) or by_task.get((document.pk, Task.WHOLE))
+        own = (by_task.get((document.pk, task)) for task in (Task.ORDER, Task.WHOLE, Task.SCORING))
+        request = next(filter(None, own), None)
         if request is None:
             return DocumentState(document, UNASKED, "Not asked", _why_unasked(project, choice, document, needed))
         is_lost = request.status == Status.SENDING and not (request.job and request.job.is_active)
         status = Status.WAITING if is_lost else Status(request.status)
-        return DocumentState(document, status.value, status.label, request.message, request.attempts)
+        message = f"For scoring. {request.message}".strip() if request.task == Task.SCORING else request.message
+        return DocumentState(document, status.value, status.label, message, request.attempts)
 
     return list(map(state, shown))
 
 
 def _requests(project: Project, choice: ChatChoice | None) -> QuerySet[ChatRequest]:
-    requests = choices.proposing(project)
+    requests = project.chat_requests.all()
     return requests.filter(source=choice.server.source) if choice else requests
 
 

@@ -12,7 +12,7 @@ from inference.decoding import decode
 from inference.errors import InputError
 from inference.graph.annotation import Annotation
 from inference.graph.matrices import BACKWARD, FORWARD, NULL
-from inference.graph.order import Edge
+from inference.graph.order import Edge, Relation
 from inference.graph.times import Distance, Time, parse_time
 from inference.proposing.proposer import DECODING_SECONDS, NOT_COMPARED, Proposer, pair_chances
 
@@ -100,7 +100,9 @@ def _ordered(
     scores[..., BACKWARD], scores[..., NULL] = scores[..., FORWARD].T, unrelated
     if silent.any():
         scores[silent] = _LEANING * np.asarray(pair_chances(fallback, cut)[silent] if fallback else NOT_COMPARED)
-    return decode(scores, time_limit=DECODING_SECONDS).edges
+    # Fixed, so that they stand even where a long text leaves the decoder no time to find the best graph.
+    undisputed = {edge: Relation.FORWARD for edge in edges if not in_cycle[edge]}
+    return decode(scores, fixed=undisputed, time_limit=DECODING_SECONDS).edges
 
 
 def _times(holders: Sequence[int], parts: Sequence[Answered], repairs: list[str]) -> dict[int, Time]:

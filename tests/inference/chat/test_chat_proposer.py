@@ -1,6 +1,7 @@
 import json
 import re
 from dataclasses import replace
+from pathlib import Path
 
 import jsonschema
 import pytest
@@ -8,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from benchmarks.chat.loopback import completion
-from inference import Annotation, ChatProposer, ChatServer, Document, InputError, Labelling, Status
+from inference import Annotation, ChatProposer, ChatServer, Document, InputError, Labelling, Status, write_corpus
 from inference.chat import prompt
 from inference.chat.answers import Answer, Start, answer_schema, read_answer
 from inference.chat.assembly import Answered, assemble
@@ -180,6 +181,14 @@ def test_windows_hold_every_character_once_and_fit(pieces, data):
         assert message_tokens(prompt.question(layout.clauses, window.shown)["content"]) <= 400 + 100
         seen += [layout.clauses[index] for index in window.own]
     assert "".join("".join(seen).split()) == "".join(text.split())
+
+
+def test_the_manuals_example_runs(stand_in, tmp_path, monkeypatch):
+    manual = (Path(__file__).parents[3] / "docs" / "chat.md").read_text(encoding="utf-8")
+    monkeypatch.chdir(tmp_path)
+    write_corpus(blorps([1]), "gold.json")
+    exec(re.search(r"```python\n(.*?)```", manual, re.DOTALL)[1], names := {"address": stand_in.address})
+    assert names["annotation"].edges == ((1, 0),)
 
 
 def test_guidelines_that_fill_the_context_are_refused(stand_in):
