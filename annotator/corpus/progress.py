@@ -80,7 +80,7 @@ def _counters(document: int, rows: list[_Row]) -> _Counters:
 
 def _is_cut_alike(document: int) -> bool:
     submitted = Annotation.objects.filter(document=document, kind=Kind.WORK, status=Status.SUBMITTED)
-    return len({str(snapshot["segments"]) for snapshot in submitted.values_list("snapshot", flat=True)}) == 1
+    return len(set(map(str, submitted.values_list("snapshot__segments", flat=True)))) == 1
 
 
 def with_progress(project: Project) -> QuerySet[Document]:
