@@ -96,14 +96,14 @@ def _work(port: int, person: dict[str, Any], chance: random.Random, tally: Tally
 
 
 def _edit_document(client: Client, annotation: int, chance: random.Random, tally: Tally, stop: threading.Event) -> None:
-    state = client.api("GET", f"annotations/{annotation}/state/")
+    state = client.api("GET", f"annotations/{annotation}/state/?layout=folded")
     for _ in range(EDITS_PER_DOCUMENT):
         if stop.is_set():
             return
         key = uuid.uuid4().hex
         edit = {"id": key, "version": state["version"], "operation": _choose(state, chance)}
         with tally.timed("edit"):
-            state = client.api("POST", f"annotations/{annotation}/edits/", edit)
+            state = client.api("POST", f"annotations/{annotation}/edits/?layout=folded", edit)
         tally.saved.append(Saved(annotation, key, state["version"], state["edges"]))
 
 

@@ -87,7 +87,7 @@ class _Annotator:
                 kind, operation = "edit", _correction(state, data["text"]["candidates"], self.chance)
             edit = {"id": uuid.uuid4().hex, "version": state["version"], "operation": operation}
             with self.tally.timed(kind):
-                state = self.client.api("POST", f"{routes}/edits/", edit)
+                state = self.client.api("POST", f"{routes}/edits/?layout=folded", edit)
             self.tally.saved.append(Saved(annotation["id"], edit["id"], state["version"], state["edges"]))
             questions = self._review("review", routes)
         spent = min(round(time.monotonic() - began) + 1, 300)
