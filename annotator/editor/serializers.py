@@ -4,6 +4,7 @@ import json
 import re
 from typing import Any
 
+from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
 from annotator.models.edits import MAX_KEY_CHARACTERS
@@ -98,6 +99,11 @@ class ShownTimeSerializer(serializers.Serializer[Any]):
     in_full = serializers.CharField(help_text="With the date or the distance that it comes to.")
 
 
+@extend_schema_field(ShownTimeSerializer)
+class ShownTimeField(serializers.JSONField):
+    """A field, because the schema drops `allow_null` from a serializer inside a list."""
+
+
 class TypedTimeSerializer(serializers.Serializer[Any]):
     segment = serializers.IntegerField(min_value=0, help_text="Its start offset.")
     typed = serializers.CharField(allow_blank=True, help_text="Such as “3 wks before”, “17 Mar 2014” or “day 5”.")
@@ -109,7 +115,7 @@ class UnderstoodTimeSerializer(ShownTimeSerializer):
 
 class EditorTimesSerializer(serializers.Serializer[Any]):
     central = serializers.IntegerField(allow_null=True, help_text="The index of the central event.")
-    segments = serializers.ListField(child=ShownTimeSerializer(allow_null=True))
+    segments = serializers.ListField(child=ShownTimeField(allow_null=True))
     contradictions = _rows("[earlier, later] in the graph, where the times say the opposite.")
     undrawn = serializers.IntegerField(help_text="How many pairs the times order and the graph does not order so.")
 

@@ -96,7 +96,7 @@ def _doubt(run: range, places: Places, logs: dict[int, Chances], known: NDArray[
     if now is None:
         return None
     # No segment is compared with itself, so this leaves out the run's own.
-    others = np.flatnonzero(known[run.start : run.stop].all(axis=0))
+    others = np.flatnonzero(np.asarray(known[run.start : run.stop].all(axis=0)))
     others = others[np.argsort(np.abs(others - run[0]), kind="stable")[:MAX_OTHERS]]
     evidence = sum((logs[segment] for segment in run[1:]), logs[run[0]])[others] / len(run)
     staying, elsewhere = places.likeliest(run, now, others, evidence)

@@ -23,7 +23,7 @@ OFF_SCREEN = """() => [...document.querySelectorAll("main.page :is(button, .butt
 def findings_on(page, address):
     page.emulate_media(color_scheme="light")
     page.goto(address)
-    if "/annotations/" in address:
+    if page.locator("#editor").count():
         page.locator(".node").first.click()
     found = ["markup became an element"] * page.locator("[data-markup]").count()
     page.evaluate(Axe().axe_script)
