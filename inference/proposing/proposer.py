@@ -15,12 +15,11 @@ from inference.decoding import decode
 from inference.errors import InputError
 from inference.graph.annotation import Annotation
 from inference.graph.draft import Draft
-from inference.graph.pins import Pins
-from inference.graph.time_edits import carry_times, keep_stated_times
+from inference.graph.time_edits import carry_times
 from inference.graph.times import Date
 from inference.limits import MAX_DOCUMENT_CHARACTERS, MAX_SEGMENTS
 from inference.proposing.conditioning import Chances, around_placed
-from inference.proposing.times import ProposedTimes, fixed_by_times, sure_order
+from inference.proposing.times import ProposedTimes, TimeEvidence
 
 DECODING_SECONDS = 5.0
 # Forward, backward, null: what a proposer gives for a pair that it did not look at, such as two segments far apart in
@@ -120,13 +119,13 @@ class Proposer(ABC):
         scores = pair_chances(self, annotation)
         if (looked_at := compared(scores)).any():
             doubts.append(float(1 - scores[looked_at].max(axis=1).mean()))
-        pins = draft.stated_times() if draft else Pins()
-        proposed = self.propose_times(Draft(annotation, pins), written=written, day_first=day_first)
-        timed = keep_stated_times(annotation.with_times(proposed.times, proposed.central), pins)
-        fixed = fixed_by_times(sure_order(timed, proposed, pins), draft.fixed_relations(annotation) if draft else {})
+        segmented = Draft(annotation, draft.stated_times()) if draft else Draft(annotation)
+        evidence = TimeEvidence(segmented, self.propose_times(segmented, written=written, day_first=day_first))
         scores = decoder_scores(self, scores, annotation, draft)
+        evidence.vote(scores)
+        fixed = evidence.fixed(draft.fixed_relations(annotation) if draft else {})
         edges, optimal = decode(scores, decoder, fixed=fixed, time_limit=time_limit)
-        annotation = (timed if times else annotation).with_edges(edges)
+        annotation = evidence.in_order(edges) if times else annotation.with_edges(edges)
         return Proposal(annotation, offered, optimal, sum(doubts) / max(len(doubts), 1))
 
 

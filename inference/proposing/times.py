@@ -1,6 +1,6 @@
-"""A proposer's times, and the order that the sure ones give."""
+"""A proposer's times, and their say in the order: sure ones fix it, and the others vote."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -8,14 +8,18 @@ import numpy as np
 from inference.errors import InputError
 from inference.graph.annotation import Annotation
 from inference.graph.chronology import time_order
+from inference.graph.draft import Draft
 from inference.graph.growth import grow
-from inference.graph.matrices import FORWARD, to_matrix
+from inference.graph.matrices import BACKWARD, FORWARD, from_matrix, to_matrix
 from inference.graph.order import Edge, Order, Relation
-from inference.graph.pins import Pins
+from inference.graph.time_edits import keep_stated_times
 from inference.graph.times import Time
+from inference.proposing.conditioning import Chances
 
 # From this confidence on, a time orders its segment.
 SURE = 0.8
+# How much a time's confidence counts beside a pair's probability.
+_VOTE = 2
 
 
 class ProposedTimes(NamedTuple):
@@ -28,29 +32,49 @@ class ProposedTimes(NamedTuple):
 
     @classmethod
     def of(cls, annotation: Annotation, confidence: float = 0.0) -> Self:
-        """The times that an annotation has. Unless they are given a confidence, they have no say in its order."""
+        """The times that an annotation has. With no confidence, they and its order leave each other alone."""
         return cls(annotation.times, annotation.central, [confidence] * len(annotation.times), confidence)
 
 
-def sure_order(timed: Annotation, proposed: ProposedTimes, pins: Pins) -> Order:
-    """The order among the times of `timed` that are pinned, or proposed as sure."""
-    if len(proposed.confidences) != len(timed.segments):
-        raise InputError(f"there are {len(proposed.confidences)} confidences for {len(timed.segments)} segments")
-    stated = {timed.index_at(pin.start) for pin in pins.times}
-    sure = stated | {index for index, confidence in enumerate(proposed.confidences) if confidence >= SURE}
-    order = time_order(timed.with_times({index: timed.times[index] for index in sure}, timed.central))
-    central = timed.central
-    if central is None or pins.central is not None or proposed.central_confidence >= SURE:
-        return order
-    if central in sure and timed.times[central]:
-        return order
-    # Distances keep their order among themselves, whichever segment they count from.
-    others = ~(1 << central)
-    return Order(tuple(0 if index == central else later & others for index, later in enumerate(order.later)))
+class TimeEvidence:
+    """The proposed times of a draft, with its pinned ones in their place, and their say in its order."""
+
+    def __init__(self, draft: Draft, proposed: ProposedTimes) -> None:
+        annotation, pins = draft.annotation, draft.pins
+        self.timed = keep_stated_times(annotation.with_times(proposed.times, proposed.central), pins)
+        self._confidences = np.array(proposed.confidences, np.float32)
+        if self._confidences.shape != (len(annotation.segments),):
+            raise InputError(f"propose_times must give a confidence for each of {len(annotation.segments)} segments")
+        self._confidences[[annotation.index_at(pin.start) for pin in pins.times]] = 1
+        if (central := self.timed.central) is not None and not self.timed.times[central]:
+            self._confidences[central] = proposed.central_confidence if pins.central is None else 1
+        self._earlier = to_matrix(time_order(self.timed))
+
+    def vote(self, scores: Chances) -> None:
+        """Raise the score of each order that two times give, by the confidence of the less sure one."""
+        for first in np.flatnonzero(self._earlier.any(axis=1) | self._earlier.any(axis=0)):
+            confidence = _VOTE * np.minimum(self._confidences, self._confidences[first])
+            scores[first, :, FORWARD] += confidence * self._earlier[first]
+            scores[first, :, BACKWARD] += confidence * self._earlier[:, first]
+
+    def fixed(self, pinned: Mapping[Edge, Relation]) -> dict[Edge, Relation]:
+        """For a decoder: the pinned relations, and as much of the order of the sure times as fits with them."""
+        sure = self._confidences >= SURE
+        return _with_order(pinned, from_matrix(self._earlier & np.outer(sure, sure)))
+
+    def in_order(self, edges: Iterable[Edge]) -> Annotation:
+        """The timed annotation with a decoded order. Of two times that it contradicts, an unsure one is left out."""
+        ordered = self.timed.with_edges(edges)
+        at_odds = to_matrix(ordered.order).T & self._earlier
+        at_odds |= at_odds.T
+        times = list(ordered.times)
+        for index in np.argsort(self._confidences, kind="stable"):
+            if 0 < self._confidences[index] < SURE and index != ordered.central and at_odds[index].any():
+                times[index], at_odds[:, index] = None, False
+        return ordered.with_times(times, ordered.central)
 
 
-def fixed_by_times(order: Order, pinned: Mapping[Edge, Relation]) -> dict[Edge, Relation]:
-    """For a decoder's `fixed`: the pinned relations, and as much of `order` as fits with them."""
+def _with_order(pinned: Mapping[Edge, Relation], order: Order) -> dict[Edge, Relation]:
     edges = order.reduction()
     if not pinned or not edges:
         return {**pinned, **dict.fromkeys(edges, Relation.FORWARD)}

@@ -1,6 +1,5 @@
-"""Rebuild everything in inference/data: the tagger, the clause finder, the encoder and the default model.
-
-See docs/model.md.
+"""Rebuild everything in inference/data: the tagger, the clause finder, the time model, the encoder and the default
+model. See docs/model.md.
 """
 
 import argparse
@@ -17,6 +16,7 @@ from inference.learning.encoder.runtime import ENCODERS
 from inference.learning.model import DEFAULT_MODEL_PATH
 from inference.learning.rebuild.labels import training_documents
 from inference.learning.rebuild.syntax import train_clause_finder, train_tagger
+from inference.learning.rebuild.times import rebuild_time_model
 from inference.learning.rebuild.treebanks import craft_sentences, gum_sentences
 from inference.learning.training import train
 from inference.text.clauses import FINDER_PATH
@@ -38,6 +38,8 @@ def rebuild(
     documents = training_documents(training, read_documents(texts))
     # Each step reads the files that the ones before it wrote.
     _rebuild_syntax(gum, craft, documents)
+    print("Training the time model", file=sys.stderr)
+    rebuild_time_model(documents)
     encoder = encoder or _fine_tune_encoder(documents, checkpoint)
     rebuild_default_model(documents, encoder)
 

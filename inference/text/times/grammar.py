@@ -97,19 +97,23 @@ RULES: list[tuple[Kind, str, Meaning]] = [
     (Kind.AGE, rf"{CARDINAL} (?:y [/.] o(?: \.)?|yo[mf]?|(?:years?|yrs?) (?:{_SEX}))", _age),
     (Kind.AGE, rf"(?:at|s?he was) {CARDINAL} yrs of age|{ORDINAL} birthday|(?:his|her) (?:early |late )?\d0s", _age),
     (Kind.AGE, rf"{CARDINAL} hol", lambda phrase: _length(phrase.replace("hol", "hours"))),
-    (Kind.AGE, r"(?:at|since|from) birth|(?:s?he|patient) was (?:born|delivered at)|born (?:at|to)|infancy", _fixed(0)),
+    (
+        Kind.AGE,
+        r"(?:at|since|from|day of) birth|(?:s?he|patient) was (?:born|delivered at)|born (?:at|to)|infancy",
+        _fixed(0),
+    ),
     (Kind.AGE, r"childhood|as a (?:child|boy|girl)", _fixed(8 * YEAR)),
     (Kind.AGE, r"adolescence|as a teenager|(?:his|her) teens", _fixed(15 * YEAR)),
     (Kind.EVENT, rf"(?:{_POSTOPERATIVE} {UNIT}|pod|ppd(?= #| \d )) (?:number )?{_NUMBERED}", _from("surgery")),
     (Kind.EVENT, rf"(?:the )?{ORDINAL} (?:{_POSTOPERATIVE} {UNIT}|pod)", _from("surgery")),
     (Kind.EVENT, rf"(?:{_POINT}|day {CARDINAL}) (?:{_POSTOPERATIVE}|pp)", _from("surgery")),
-    (Kind.EVENT, rf"(?:days?|d) [+–] \d{{1,3}}(?! {UNIT})", _signed_day),
+    (Kind.EVENT, rf"(?:days?|d) [+–] \d{{1,3}}(?! {UNIT}\b)", _signed_day),
     (Kind.EVENT, r"cycle \d\d? (?:, )?day \d\d?", _day_of_cycle),
     (Kind.ELAPSED, r"(?:at )?[1-4]\d \+ [0-6] (?:weeks|wks|gestational weeks)", _gestation),
     (Kind.EVENT, rf"(?:hospital day|hd) {_NUMBERED}(?! times)|{ORDINAL} hospital (?:day|week)", _from("admission", 1)),
     (Kind.EVENT, rf"(?:{ORDINAL} day|day {CARDINAL}) of {_WHOSE}(?:{_ADMISSION})", _from("admission", 1)),
     (Kind.EVENT, rf"(?:the )?(?:day|{_PART}) of {_WHOSE}(?:{_ADMISSION})", _fixed(-0.05, "admission")),
-    (Kind.EVENT, rf"(?:on|at|upon) {_WHOSE}(?:{_ADMISSION})", _fixed(0.01, "admission")),
+    (Kind.EVENT, rf"(?:on|at|upon|since) {_WHOSE}(?:{_ADMISSION})", _fixed(0.01, "admission")),
     (Kind.EVENT, rf"(?:(?:the )?(?:day|{_PART}|time) of|at|upon) (?:{_DISCHARGE})", _fixed(0, "discharge")),
     (Kind.EVENT, rf"(?:{LENGTH}|day|{_PART}) pta", _from("admission")),
     (Kind.STORY, rf"{_POINT} (?:before|after) (?:that|this|it)(?= [,.;]| s?he )", _offset),
@@ -118,7 +122,7 @@ RULES: list[tuple[Kind, str, Meaning]] = [
     (Kind.NOW, rf"{_POINT} (?:ago|back)", _offset),
     (Kind.NOW, rf"(?<!the )(?<!at )(?<!his )(?<!her )(?:last {UNIT}|next (?:week|month|year|season))", _offset),
     (Kind.NOW, rf"yesterday(?:'s)?(?: (?:{_PART}))?", _fixed(-1)),
-    (Kind.NOW, rf"tomorrow(?:'s)?(?: (?:{_PART}))?", _fixed(1)),
+    (Kind.NOW, rf"tomorrow(?:'s)?(?: (?:{_PART}))?|mane(?= [,.;]|$)|in (?:the )?am", _fixed(1)),
     (Kind.NOW, rf"today(?:'s)?|tonight|this {UNIT}", _fixed(0)),
     (Kind.STORY, rf"{_POINT} (?:later|earlier|previously|prior|before(?:hand)?|after(?:wards?)?|thereafter)", _offset),
     (Kind.LOOKBACK, rf"(?:(?:the )?(?:past|last|previous|preceding|prior)|since) {_ABOUT}{LENGTH}", _length),
@@ -139,7 +143,7 @@ RULES: list[tuple[Kind, str, Meaning]] = [
 TRIGGER = (
     rf"\d|(?<![^ ])(?:{UNIT}|{dates.NAME}|{CARDINAL}|{_ADMISSION}|to(?:day|night|morrow)|yesterday|overnight|pod|hd"
     r"|birth(?:day)?|born|delivered|infancy|child(?:hood)?|boy|girl|adolescence|teen(?:ager|s)|before|after|later"
-    r"|earlier|prior|following|thereafter|afterwards?|discharge|pta|post\w*)\b"
+    r"|earlier|prior|following|thereafter|afterwards?|discharge|pta|mane|am|post\w*)\b"
 )
 LEAD_WORDS = 4
 

@@ -20,7 +20,8 @@ _CLASS_WORDS = {
         ldh bnp ast alt hcg ferritin lipase amylase bun creatinine cr gap glucose sugar level levels ph inr rate hr
         weight wt output uop intake volume dose mmse moca amts nodes bottles severity intensity motor tsh psa troponin
         trop sodium potassium hemoglobin hematocrit temp temperature tmax saturation sats bipap stage type
-        chromosome""",
+        chromosome biceps triceps brachioradialis deltoid deltoids patellar patellae achilles jerk jerks flexors
+        extensors flexion extension pupils crp esr ldl fibrinogen""",
     "label": """room rm bed ward unit bleep pager ext extension phone tel fax no number # case record mrn id model code
         figure fig table page suite box flight protocol trial version lot""",
     "person named": "ms doctor daughter wife sister friend rn np named st aunt",
@@ -48,7 +49,7 @@ _FULL_DATE = re.compile(rf"(\d\d?)[/.](\d\d?)[/.]({dates.YEAR_NUMBER}|\d\d)")
 _SURE_CLOCK = re.compile(r"0\d[0-5]\d|\d\d:[0-5]\d")
 _USUAL_TOTALS = (1, 2, 3, 4, 5, 6, 7, 10, 12, 15, 30)
 _TITLES = ("dr", "mr", "mrs", "miss", "nurse", "prof", "professor")
-_SURE_UNITS = listed("mg g mcg µg μg ng pg ml cc mm cm iu units mmol kcal calories cells grams cgy")
+_SURE_UNITS = listed("mg g mcg µg μg ng pg ml cc mm cm iu units mmol kcal calories cells grams cgy mmhg")
 _REACH = 5
 _STOPS = (".", ";", "")
 

@@ -82,6 +82,8 @@ def _shaped(around: Surroundings, index: int) -> _Shaped | None:
         # Masking takes any two numbers for a date, as in "[**2-3**] days" and "[**8-10**] pain".
         is_pair = re.fullmatch(r"\d\d?-\d\d?", word.written)
         return ("mask", {Sense.NONE: word.written.replace("-", " – "), Sense.DAY: word.spelled}) if is_pair else None
+    if word.spelled.count("/") == 2 and around.is_measured(index):
+        return "ratio", {Sense.NONE: BLANK}
     if shaped := _by_shape(word.spelled, word.written[-1]):
         sure = _sure_sense(around, index, shaped[0])
         spellings = {Sense.NONE: BLANK} | shaped[1]

@@ -27,6 +27,8 @@ _SHORT_UNITS = {"d": "days", "w": "weeks", "y": "years", "mth": "month", "mths":
 _SHORT_WEEKDAYS = {day[:length]: day for day in WEEKDAYS for length in (3, 4, 5)} | {"weds": "wednesday"}
 _ALSO_WORDS = ("mon", "wed", "sat", "sun")
 _BEFORE_WEEKDAYS = ("last", "next", "this", "on", "since", "until", "by")
+# Elsewhere, D3 is a vitamin, a vertebra or a part of the duodenum.
+_NUMBERED_DAY, _BEFORE_NUMBERED_DAYS = re.compile(r"[dD]\d{1,3}"), ("on", "by", "until", "since")
 _BEFORE_PARTS_OF_DAY = ("this", "yesterday", "tomorrow", "next", "following", "that", "last")
 _SHORT_PARTS_OF_DAY = {"am": "morning", "pm": "evening", "noc": "night"}
 _AGE_SUFFIX = "yo[mf]?"
@@ -46,6 +48,7 @@ _REWRITES = [
         (r"^(x|hd|pod|ppd|dol|day|wk|week)(?=\d)", r"\1 "),
         (rf"(?<![^ -])(\d+(?:\.\d)?)({UNIT}|{_AGE_SUFFIX})(?![^ -])", r"\1 \2"),
         (r"^(\d\d?:\d\d[ap])$", r"\1m"),
+        (rf"^\d{{4}}[-+]\d*(?!{MONTH_NAME})[a-z].*", BLANK),
         (r"(?<=\d)-(?=\d)", " – "),
     )
 ]
@@ -109,6 +112,11 @@ def _in_context(before: str, word: str, after: str, after_next: str) -> str | No
             return f"{word[:-1]} y".strip()
         if before[-1:].isdigit() and after != "/":
             return _SHORT_UNITS.get(word)
+        if word == "d" and before.lower() in _BEFORE_NUMBERED_DAYS and after.isdigit():
+            return "day"
+    elif _NUMBERED_DAY.fullmatch(word):
+        if before.lower() in _BEFORE_NUMBERED_DAYS or after.lower().startswith("post"):
+            return f"day {word[1:]}"
     elif lower in _SHORT_WEEKDAYS:
         if lower not in _ALSO_WORDS or (word.istitle() and before.lower() in _BEFORE_WEEKDAYS and after[:1] != "9"):
             return _SHORT_WEEKDAYS[lower]

@@ -35,6 +35,16 @@ def test_predict_reads_a_table_by_its_own_column_names(tmp_path):
     assert [(document.id, document.text) for document in read_documents(tmp_path / "out.json")] == [("k1", "She fell.")]
 
 
+def test_predict_counts_times_from_each_documents_date(tmp_path, capsys):
+    (tmp_path / "notes.csv").write_text("id,seen,text\na,3/4/2020,She came to clinic today.\nb,unknown,She fell.\n")
+    call_command("predict", tmp_path / "notes.csv", "--date-column", "seen", "--day-first", "-o", tmp_path / "out.json")
+    dated, undated = (document.labellings[-1].annotation for document in read_documents(tmp_path / "out.json"))
+    assert (dated.central, str(dated.times[0]), undated.times) == (0, "2020-04-03", (None,))
+    assert "no date for 1 of the documents, such as b" in capsys.readouterr().err
+    with pytest.raises(CommandError, match="no document has metadata named 'date'"):
+        call_command("predict", tmp_path / "notes.csv", "--date-column", "date")
+
+
 def test_predicting_again_keeps_peoples_work_and_replaces_the_proposal(corpus):
     for _ in range(2):
         call_command("predict", corpus, "--keep-segments", "-o", corpus)

@@ -2,20 +2,30 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import takewhile
 from typing import NamedTuple
 
 from inference.graph.time_arithmetic import date_of
 from inference.graph.times import Date, Distance, Time, Unit
+from inference.text.headings import Section
+from inference.text.tense import Tense
 from inference.text.times.expressions import Kind, TimeExpression, is_stated_age
 from inference.text.times.normalisation.arithmetic import at_clock, days_apart, moved, negated, step_of
+from inference.text.times.normalisation.frame import Frame
 from inference.text.times.normalisation.story import Story
-from inference.text.times.quantities import ORDINAL
+from inference.text.times.quantities import ORDINAL, is_vague
+from inference.text.vocabulary import kind_of
 
 # Beyond the first few, a segment's expressions are seldom about its start.
 _MOST_EXPRESSIONS = 5
 _DAY_MINUTES = 1440
 _NUMBERED_DAY = re.compile(rf"\bday (?!\w+ (?:after|post))|\b{ORDINAL} day")
 _EITHER_HALF_OF_THE_DAY = re.compile(r"(?:[1-9]|1[01])(?:[:.]\d\d| o'clock)")
+_VAGUE_PERIOD = re.compile(r"\d0s$|infancy|child|adolescence|teen|as a (?:boy|girl)")
+# How many words before an expression may name a relative, or a treatment.
+_RELATIVE_WORDS, _TREATMENT_WORDS = 8, 4
+_NEARBY_DAYS = 31
+_OTHER_YEAR = re.compile("last|next|following|previous")
 _NO_CLOCK_TIME = ("dawn", "dusk", "lunchtime")
 # The upper ends of the ranges into which the days between two times are sorted.
 _GAPS = (0.05, 0.2, 0.5, 0.8, 1.5, 8, 45, 120, 240, 366)
@@ -36,7 +46,7 @@ class Candidate(NamedTuple):
 
 
 def telling_expressions(story: Story, index: int) -> list[TimeExpression]:
-    expressions = [one for one in story.frame.segments[index].expressions if not is_stated_age(one)]
+    expressions = [one for one in story.frame.segments[index].expressions if _can_tell_when(story.frame, index, one)]
     # A date is worth looking at wherever it stands.
     later_dates = [one for one in expressions[_MOST_EXPRESSIONS:] if one.kind == Kind.DATE]
     return expressions[:_MOST_EXPRESSIONS] + later_dates[:1]
@@ -45,9 +55,12 @@ def telling_expressions(story: Story, index: int) -> list[TimeExpression]:
 def candidates(story: Story, index: int) -> list[Candidate]:
     """The first is to give no time. The central event can have only a date."""
     expressions = telling_expressions(story, index)
-    found = [candidate for expression in expressions for candidate in _from_expression(story, index, expression)]
     clocks = [expression for expression in expressions if expression.kind == Kind.CLOCK]
+    found = [one for own in expressions if own not in clocks for one in _from_expression(story, index, own)]
     found += [timed for candidate in found for timed in _with_clock(story, candidate, clocks)]
+    # A clock time that stands beside its day is on no other day.
+    beside = {one.clock for one in found if one.clock and one.expression and _names_its_day(one.expression, one.clock)}
+    found += [one for clock in clocks if clock not in beside for one in _completed(story, index, clock)]
     # "Since then", "currently" and the like take up a time that has been told.
     for anchor, roles in story.anchors(index, None).items():
         found.append(Candidate(_whole_day(anchor), "taken up", None, anchor, roles))
@@ -65,10 +78,34 @@ def gap_name(days: float | None) -> str:
     return f"{'-' if days < 0 else '+'}{next((gap for gap in _GAPS if abs(days) <= gap), 'far')}"
 
 
+def _can_tell_when(frame: Frame, index: int, expression: TimeExpression) -> bool:
+    """Vague words give no time. Nor does a relative's age, or the one that says who, as in "a 40-year-old"."""
+    if is_vague(expression.phrase) or _VAGUE_PERIOD.search(expression.phrase):
+        return False
+    if expression.kind == Kind.DURATION:
+        return not _is_a_course(frame, index, expression)
+    if expression.kind != Kind.AGE:
+        return True
+    if is_stated_age(expression) and frame.stated_age and expression.days == frame.stated_age.days:
+        return False
+    before = frame.words_before(expression, _RELATIVE_WORDS)
+    sentence = takewhile(lambda word: word != ".", reversed(before))
+    of_a_relative = frame.sections[index] == Section.FAMILY or "family" in map(kind_of, sentence)
+    return not of_a_relative or before[-1] == "was" or not expression.days
+
+
+def _is_a_course(frame: Frame, index: int, duration: TimeExpression) -> bool:
+    """How long a drug was given, or is to be, does not say when. "Has taken it for a year" does."""
+    if frame.segments[index].is_perfect or not duration.phrase.startswith(("for ", "x ", "× ")):
+        return False
+    is_treatment = "treatment" in map(kind_of, frame.words_before(duration, _TREATMENT_WORDS))
+    return frame.is_planned(index) or (is_treatment and frame.segments[index].tense != Tense.PRESENT)
+
+
 def _from_expression(story: Story, index: int, expression: TimeExpression) -> Iterator[Candidate]:
     if expression.date.year:
         yield Candidate(story.frame.date_of(expression), "date", expression)
-    elif expression.kind in (Kind.DATE, Kind.WEEKDAY, Kind.CLOCK):
+    elif expression.kind in (Kind.DATE, Kind.WEEKDAY):
         yield from _completed(story, index, expression)
     else:
         yield from _counted(story, index, expression)
@@ -81,7 +118,7 @@ def _counted(story: Story, index: int, expression: TimeExpression) -> Iterator[C
     if step.amount and expression.kind not in (Kind.NOW, Kind.AGE):
         steps |= {"reversed": negated(step), "from": Distance(0)}
     if expression.kind == Kind.ELAPSED and step.unit == Unit.DAY and _NUMBERED_DAY.search(expression.phrase):
-        steps["from day 1"] = Distance(step.amount - 1)
+        steps |= {"from day 1": Distance(step.amount - 1), "back to day 1": Distance(1 - step.amount)}
     for anchor, roles in story.anchors(index, expression).items():
         for rule, own in steps.items():
             time = moved(anchor, own)
@@ -113,13 +150,20 @@ def _completed(story: Story, index: int, expression: TimeExpression) -> Iterator
 
 def _near(story: Story, expression: TimeExpression, near: Date) -> Iterator[tuple[str, Date | None]]:
     if expression.kind == Kind.DATE and expression.date.month:
-        yield from (("year", story.frame.date_of(expression, near.start.year + step)) for step in (0, -1, 1))
+        dates = [date for step in (0, -1, 1) if (date := story.frame.date_of(expression, near.start.year + step))]
+        # A day within weeks of the anchor is not the one a year off, unless the words say so.
+        nearby = [date for date in dates if date.precision == Unit.DAY and abs(days_apart(near, date)) <= _NEARBY_DAYS]
+        is_nearby = nearby and near.precision.days <= 1 and not _OTHER_YEAR.search(expression.phrase)
+        yield from (("year", date) for date in (nearby if is_nearby else dates))
     elif expression.kind == Kind.DATE and near.precision != Unit.YEAR:
         months = filter(None, (date_of(Distance(step, Unit.MONTH), near) for step in (0, -1, 1)))
         yield from (("month", story.frame.date_of(expression, one.start.year, one.start.month)) for one in months)
     elif expression.kind == Kind.WEEKDAY and near.precision.days <= 1:
         ahead = (expression.days - near.start.weekday()) % 7
-        yield from (("weekday", date_of(Distance(days), near)) for days in (ahead - 7, ahead, ahead or 7))
+        steps = {"last": [ahead - 7], "next": [ahead or 7]}.get(
+            expression.phrase.split()[0], [ahead - 7, ahead or 7, ahead]
+        )
+        yield from (("weekday", date_of(Distance(days), near)) for days in steps)
     elif expression.kind == Kind.CLOCK and near.precision.days <= 1:
         for rule, minutes in _minutes(expression):
             yield from ((rule, at_clock(near, minutes + step * _DAY_MINUTES)) for step in (0, -1, 1))
@@ -129,7 +173,13 @@ def _gaps(expression: TimeExpression, origin: Date, date: Date) -> list[str]:
     days = days_apart(origin, date)
     gaps = [gap_name(days), "before" if days < 0 else "not before"]
     if expression.kind == Kind.DATE:
-        return [*gaps, f"years {max(min(date.start.year - origin.start.year, 2), -2)}"]
+        return [
+            *gaps,
+            f"nearest {abs(days) < Unit.YEAR.days / 2}",
+            f"years {max(min(date.start.year - origin.start.year, 2), -2)}",
+        ]
+    if expression.kind == Kind.CLOCK and origin.precision.days < 1:
+        return [f"clock {gap}" for gap in (*gaps, "nearest" if abs(days) <= 0.5 else "not nearest")]
     return [*gaps, f"days {max(min((date.start.date() - origin.start.date()).days, 2), -2)}"]
 
 
@@ -152,6 +202,12 @@ def _with_clock(story: Story, candidate: Candidate, clocks: Sequence[TimeExpress
         for _, minutes in _minutes(clock):
             if date := at_clock(day, minutes):
                 yield candidate._replace(time=story.as_told(time, date), clock=clock)
+
+
+def _names_its_day(expression: TimeExpression, clock: TimeExpression) -> bool:
+    """The night is left out: 2 am "last night" was today."""
+    names_a_day = expression.kind in (Kind.DATE, Kind.WEEKDAY, Kind.NOW) and "night" not in expression.phrase
+    return names_a_day and words_apart(expression, clock) <= 1
 
 
 def words_apart(one: TimeExpression, other: TimeExpression) -> int:

@@ -16,7 +16,7 @@ def central_options(frame: Frame) -> list[Features]:
     arrivals = [index for index, segment in enumerate(segments) if "arrival" in segment.kinds]
     examined = next((index for index, segment in enumerate(segments) if is_at_the_bedside(segment)), None)
     opening = f"{sections[0].name} {0 in arrivals}"
-    genre = f"headings {any(sections)}"
+    genre = f"headings {frame.has_sections}"
     options: list[Features] = []
     for index, segment in enumerate(segments):
         place = min(index, 3) if index < 6 else 4 + (index > 10)

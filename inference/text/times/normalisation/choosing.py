@@ -13,7 +13,7 @@ from inference.text.times.normalisation.story import Story, Told
 from inference.text.times.weights import TimeModel, probabilities
 
 # A time is given if it is at least this likely, and at least this share as likely as none.
-LEAST_CHANCE, LEAST_SHARE = 0.25, 0.5
+LEAST_CHANCE, LEAST_SHARE = 0.2, 0.35
 
 # Picks the time of one segment, given the story so far.
 Chooser = Callable[[Story, int], Candidate]
@@ -38,12 +38,17 @@ def normalise(frame: Frame, model: TimeModel, central: int | None, stated: Mappi
         central = max(range(len(of_segments)), key=lambda index: (index not in apart, of_segments[index]))
         central_chance = of_segments[central]
     chances = [1.0] * len(frame.segments)
+    surest: dict[Time | None, float] = {None: 1}
 
     def choose(story: Story, index: int) -> Candidate:
         found = candidates(story, index)
         if index in stated:
             return next((one for one in found if one.time == stated[index]), Candidate(stated[index]))
         best, chances[index] = _likeliest(found, probabilities(model.times, candidate_features(story, index, found)))
+        # A time is no surer than the one that it is counted from.
+        if best.time and best.anchor != story.present:
+            chances[index] = min(chances[index], surest.get(best.anchor, 1))
+        surest[best.time] = max(chances[index], surest.get(best.time, 0))
         if index == central and best.time is None and not frame.tells_of_a_stay:
             return Candidate(frame.written)
         return best

@@ -7,9 +7,10 @@ from itertools import pairwise
 from inference.graph.times import Date
 from inference.text.times import dates
 from inference.text.times.expressions import Kind, TimeExpression
+from inference.text.times.normalisation.arithmetic import step_of
 from inference.text.times.normalisation.candidates import Candidate, gap_name, telling_expressions, words_apart
 from inference.text.times.normalisation.story import Story
-from inference.text.times.quantities import CARDINAL, ORDINAL, UNIT, is_vague, unit_of
+from inference.text.times.quantities import CARDINAL, ORDINAL, UNIT, unit_of
 from inference.text.times.weights import Features
 from inference.text.vocabulary import kind_of
 
@@ -37,7 +38,7 @@ class _Scene:
     """One segment, at its place in the story."""
 
     def __init__(self, story: Story, index: int) -> None:
-        self.story, self.segment = story, story.frame.segments[index]
+        self.story, self.index, self.segment = story, index, story.frame.segments[index]
         self.expressions = telling_expressions(story, index)
         self.side = "central" if index == story.central else "early" if index < story.central else "late"
         last = story.last and story.gap(story.present, story.last.time)
@@ -47,6 +48,7 @@ class _Scene:
             f"section {story.frame.sections[index].name}",
             f"kind {self.segment.lead_kind}",
             f"last {_sign(last)} {self.segment.opens_sentence}",
+            f"stage {story.stage} {story.frame.has_sections}",
         ]
         self.calendar = f"{self.side == 'central'} {story.date.precision if story.date else 'undated'}"
         self._of_expressions = {expression: self._of_expression(expression) for expression in self.expressions}
@@ -59,6 +61,7 @@ class _Scene:
         label, shape = _label(expression), _shape(expression)
         (before,), (after,) = self.story.frame.words_before(expression, 1), self.story.frame.words_after(expression, 1)
         wording = [f"shape {shape}", f"before {before}", f"after {after}", f"event {kind_of(expression.event)}"]
+        wording += sorted({f"earlier kind {kind}" for kind in self._kinds_before(expression)})
         way = f"{label} {rule}"
         return [
             *self._of_expressions[expression],
@@ -72,6 +75,7 @@ class _Scene:
                 for ground in candidate.grounds
                 for feature in (wording[0], wording[3], *self.context[1:3], self.context[4])
             ],
+            *self._of_anchor(candidate, way),
             *outcome,
             *[f"{label} {result}" for result in outcome],
             *[f"{result}: {feature}" for result in outcome[:3] for feature in (*self.context, wording[1])],
@@ -81,13 +85,31 @@ class _Scene:
     def _outcome(self, candidate: Candidate) -> list[str]:
         """Where the time would put the segment."""
         story, time = self.story, candidate.time or self.story.present
-        from_present, from_main = story.gap(story.present, time), story.gap(story.main, time)
+        now = story.now(self.index, candidate.expression)
+        from_present, from_main = story.gap(now, time), story.gap(story.main if now == story.present else now, time)
         from_last = story.last and story.gap(story.last.time, time)
         return [
             f"from present {_sign(from_present)}",
             f"from main {_sign(from_main)}",
             f"from last {_sign(from_last)}",
             f"far from present {gap_name(from_present)}",
+        ]
+
+    def _of_anchor(self, candidate: Candidate, way: str) -> list[str]:
+        """Few stories count days from something that happened years ago."""
+        story, anchor, expression = self.story, candidate.anchor, candidate.expression
+        if anchor is None or expression is None or expression.kind in (Kind.DATE, Kind.WEEKDAY, Kind.CLOCK):
+            return []
+        away = story.gap(story.now(self.index, expression), anchor)
+        scale = "?" if away is None else min(int(abs(away) / max(abs(expression.days), 1)).bit_length() // 2, 4)
+        place = f"anchor {_sign(away)}"
+        return [
+            f"{place} {scale}",
+            f"{place} {scale} {self.side}",
+            f"{way} {place}",
+            f"{way} {place} {self.side}",
+            *[f"{place} {role}" for role in candidate.grounds],
+            *[f"{place} {feature}" for feature in self.context],
         ]
 
     def _taken_up(self, candidate: Candidate, outcome: Sequence[str]) -> Features:
@@ -120,13 +142,12 @@ class _Scene:
             f"rank {min(rank, 2)}",
             f"offset {min(offset // 3, 8).bit_length()}",
             f"sentence {min(sentences, 3)}",
-            f"vague {is_vague(expression.phrase)}",
             f"family {'family' in segment.kinds[:offset]}",
             f"label {frame.label_of(expression)} {self.side == 'central'}",
             f"before {before[1]}",
             f"after {after[0]}",
             f"after kind {kind_of(after[0]) or kind_of(after[1])}",
-            *sorted({f"earlier kind {kind_of(term)}" for term in earlier}),
+            *sorted({f"earlier kind {kind}" for kind in self._kinds_before(expression)}),
             *self.context,
         ]
         own = [
@@ -138,7 +159,8 @@ class _Scene:
             *sorted({f"follows {other.kind.name}" for other in self.expressions[:rank]}),
             *sorted({f"precedes {other.kind.name}" for other in self.expressions[rank + 1 :]}),
         ]
-        return ["timed", *shared, *[f"{_label(expression)}: {feature}" for feature in (*shared, *own)]]
+        label = _label(expression)
+        return ["timed", *shared, *[f"{label}: {feature}" for feature in (*shared, *own)]]
 
     def _of_clock(self, candidate: Candidate, expression: TimeExpression) -> list[str]:
         """Whether a day and a clock time belong together."""
@@ -149,14 +171,15 @@ class _Scene:
         form = "day and clock" if candidate.clock else "clock alone" if expression.kind == Kind.CLOCK else "day alone"
         return [form, f"{form} {min(apart, 5)}", f"{form} {expression.kind.name} {self.side == 'central'}"]
 
+    def _kinds_before(self, expression: TimeExpression) -> Sequence[str]:
+        offset = expression.start - self.segment.start
+        return self.segment.kinds[max(offset - _NEAR_WORDS, 0) : offset]
+
 
 def _label(expression: TimeExpression) -> str:
-    sign = (
-        ""
-        if expression.kind in (Kind.WEEKDAY, Kind.CLOCK)
-        else _sign(round(expression.days, 1 if expression.event else 4))
-    )
-    return f"{expression.kind.name}{sign}"
+    """Its kind and direction."""
+    is_offset = expression.kind not in (Kind.WEEKDAY, Kind.CLOCK)
+    return expression.kind.name + _sign(step_of(expression).amount) * is_offset
 
 
 def _shape(expression: TimeExpression) -> str:

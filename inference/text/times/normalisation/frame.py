@@ -10,8 +10,9 @@ from inference.text.analysis import analyse
 from inference.text.headings import Section
 from inference.text.sections import outline
 from inference.text.spans import text_spans
+from inference.text.tense import Tense
 from inference.text.times import dates
-from inference.text.times.expressions import Kind, TimeExpression
+from inference.text.times.expressions import Kind, TimeExpression, is_stated_age
 
 # The words before a date that say whose it is, as a note's header has them.
 _LABELS = {
@@ -20,6 +21,8 @@ _LABELS = {
     "admission": re.compile(r"\b(?:admission|admitted|admit|adm|doa|dos|service|visit|consultation)\b"),
 }
 _LABEL_WORDS = 3
+_PREGNANCY = re.compile(r"gestation|pregnan|gravid|amenorr|ante(?:partum|natal)|g\d+p\d|0wd$")
+_BIRTH_WORDS = frozenset({"born", "newborn", "neonate", "apgar", "apgars"})
 # A year of two digits is the latest that is no more than this far ahead of the document's other years.
 _YEARS_AHEAD, _RECENT_YEAR = 10, 2025
 
@@ -32,6 +35,7 @@ class Frame:
         self.segments = text_spans(self.analysed, self.analysed.pieces(annotation.cuts))
         sections = outline(self.analysed).sections
         self.sections = [Section(sections[segment.start]) for segment in self.segments]
+        self.has_sections = any(self.sections)
         self.written = written
         self._dates = [one for segment in self.segments for one in segment.expressions if one.kind == Kind.DATE]
         habits = [dates.written_day_first(word) for one in self._dates for word in one.phrase.split()]
@@ -58,6 +62,9 @@ class Frame:
         """The first date in a segment that names its year."""
         return next(filter(None, map(self.date_of, self.segments[index].expressions)), None)
 
+    def is_planned(self, index: int) -> bool:
+        return self.segments[index].tense == Tense.FUTURE or self.sections[index] == Section.PLAN
+
     def words_before(self, expression: TimeExpression, count: int) -> list[str]:
         return ([""] * count + self.analysed.terms[max(expression.start - count, 0) : expression.start])[-count:]
 
@@ -80,10 +87,19 @@ class Frame:
         return self.written or max(filter(None, map(self.date_of, self._dates)), key=str, default=None)
 
     @cached_property
+    def stated_age(self) -> TimeExpression | None:
+        """The first age that says who, as in "a 40-year-old"."""
+        return next((one for segment in self.segments for one in segment.expressions if is_stated_age(one)), None)
+
+    @cached_property
+    def tells_of_a_birth(self) -> bool:
+        return not _BIRTH_WORDS.isdisjoint(self.analysed.terms)
+
+    @cached_property
     def tells_of_a_stay(self) -> bool:
         """Such a text is written at its end, some time after the central event."""
         return Section.COURSE in self.sections or "discharged" in self.analysed.terms
 
     @cached_property
     def tells_of_pregnancy(self) -> bool:
-        return any(term.startswith(("gestation", "pregnan", "gravid", "amenorr")) for term in self.analysed.terms)
+        return any(map(_PREGNANCY.match, self.analysed.terms))

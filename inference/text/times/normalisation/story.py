@@ -7,10 +7,10 @@ from typing import NamedTuple
 from inference.graph.time_arithmetic import date_of
 from inference.graph.times import Date, Distance, Time, Unit
 from inference.text.headings import Section
-from inference.text.tense import Tense
 from inference.text.times.expressions import Kind, TimeExpression, is_stated_age
 from inference.text.times.normalisation.arithmetic import at_clock, days_apart, distance_from, moved, negated, step_of
 from inference.text.times.normalisation.frame import Frame
+from inference.text.times.reference import is_at_the_bedside
 from inference.text.vocabulary import kind_of
 
 # Each time, with the roles in which it stands.
@@ -19,6 +19,8 @@ Anchors = dict[Time, list[str]]
 # A named event is looked for this many segments back.
 _REACH = 60
 _HISTORY = (Section.COMPLAINT, Section.PRESENT_ILLNESS, Section.PAST_HISTORY)
+_STAGES = ("arrival", "examination", "diagnosis")
+_NEAR_WRITING = (Kind.NOW, Kind.WEEKDAY, Kind.DATE)
 _GESTATION_DAYS = (56, 301)
 _ARRIVALS = ("consultation", "evaluation", "visit")
 # It stands in for a date that the text does not give. It is a Monday, in a year that has 29 February.
@@ -47,31 +49,44 @@ class Story:
         self.main: Time = self.present
         # For each segment so far: its own time, or else that of the story when it was told.
         self._reached: list[tuple[Time, bool]] = []
+        # Whether the story has come back to the present since the last time that it told.
+        self._has_moved_on = False
+        # How far the visit has come, as an index into `_STAGES`.
+        self.stage = 0
+        self._birth: Time | None = None
         self._origins = dict(self._stated_origins())
         self._stand_in, self._stand_in_tells = (date, set(Kind)) if date else self._undated_origin()
 
     def advance(self, told: Told | None) -> None:
         index = len(self._reached)
+        if index >= self.central:
+            reached = (_STAGES.index(kind) for kind in self.frame.segments[index].kinds if kind in _STAGES)
+            self.stage = max(self.stage, max(reached, default=0))
         if told is None:
             is_history = index < self.central and self.last
             self._reached.append((self.last.time if self.last and is_history else self.main, index == self.central))
+            segment = self.frame.segments[index]
+            self._has_moved_on |= index == self.central or (segment.opens_sentence and is_at_the_bedside(segment))
             return
         self._reached.append((told.time, True))
-        self.last = told
+        self.last, self._has_moved_on = told, False
+        if "born" in self.frame.segments[index].terms and not (told.expression and told.expression.days):
+            self._birth = told.time
         if (told.expression and told.expression.kind == Kind.CLOCK) or _has_clock(told.time):
             self.last_clock = told
         if told.expression and told.anchor and told.expression.kind in (Kind.EVENT, Kind.ELAPSED, Kind.STORY):
             self.last_counted = told
-        is_planned = self.frame.segments[index].tense == Tense.FUTURE or self.frame.sections[index] == Section.PLAN
-        if not is_planned and (self.gap(self.main, told.time) or 0) > 0:
+        if not self.frame.is_planned(index) and (self.gap(self.main, told.time) or 0) > 0:
             self.main = told.time
 
     def anchors(self, index: int, expression: TimeExpression | None) -> Anchors:
         anchors: Anchors = {}
-        for role, time in self._roles(index, expression):
-            if time:
-                anchors.setdefault(time, []).append(role)
-        return anchors
+        roles = [(role, time) for role, time in self._roles(index, expression) if time]
+        # Where the opening has placed the event, as "POD 3" does, the other anchors are worth less.
+        is_placed = any(role == "stated origin" for role, _ in roles)
+        for role, time in roles:
+            anchors.setdefault(time, []).append("rival" if is_placed and role != "stated origin" else role)
+        return {time: list(dict.fromkeys(own)) for time, own in anchors.items()}
 
     def gap(self, origin: Time, time: Time) -> float | None:
         """The days from one time to another, if they can be set against each other."""
@@ -93,19 +108,13 @@ class Story:
     def _roles(self, index: int, expression: TimeExpression | None) -> Iterator[tuple[str, Time | None]]:
         frame = self.frame
         if expression and expression.kind == Kind.AGE:
-            yield "birth", frame.labelled.get("birth")
-            yield "stated age", self._origins.get("birth")
+            yield from self._births()
             return
-        yield "present", self._now(index, expression)
+        yield "present", self.now(index, expression)
+        if expression and _is_from_writing(expression) and frame.written:
+            return
         if self.last:
-            yield "last", self.last.time
-            if (
-                frame.analysed.sentence_of[frame.segments[self.last.index].start]
-                == (frame.analysed.sentence_of[frame.segments[index].start])
-            ):
-                yield "last in sentence", self.last.time
-            elif self.last.index == index - 1:
-                yield "last beside", self.last.time
+            yield from ((role, self.last.time) for role in self._roles_of_last(index, self.last))
         if index > self.central:
             yield "main", self.main
         if index == self.central or (expression and expression.event and _is_arrival(expression.event)):
@@ -117,15 +126,35 @@ class Story:
             yield "last clock", self.last_clock and self.last_clock.time
         elif expression.kind == Kind.DATE:
             yield "latest", frame.latest
-        elif expression.kind != Kind.WEEKDAY:
+        elif expression.kind in (Kind.NOW, Kind.WEEKDAY):
+            yield "heading", frame.first_date(0)
+            yield "discharge", frame.labelled.get("discharge")
+        else:
             yield from self._events(expression)
 
-    def _now(self, index: int, expression: TimeExpression | None) -> Time:
+    def _roles_of_last(self, index: int, last: Told) -> list[str]:
+        frame = self.frame
+        sentence, own = (frame.analysed.sentence_of[frame.segments[one].start] for one in (last.index, index))
+        if sentence == own:
+            return ["last", "last in sentence"]
+        is_left = self._has_moved_on or frame.sections[last.index] != frame.sections[index]
+        if is_left and last.time != self.main:
+            return ["left behind"]
+        return ["last", "last beside"] if last.index == index - 1 else ["last"]
+
+    def _births(self) -> list[tuple[str, Time | None]]:
+        """A story that gives no age and no birth is often a newborn's."""
+        stated = self._origins.get("birth")
+        births = [("birth", self.frame.labelled.get("birth") or self._birth), ("stated age", stated)]
+        is_newborn = self.frame.tells_of_a_birth and not any(time for _, time in births[:1])
+        return [*births, ("newborn" if stated is None else "newborn or stated", self.present if is_newborn else None)]
+
+    def now(self, index: int, expression: TimeExpression | None) -> Time:
         """What "yesterday" counts from. A stay's history was taken on arrival, and the rest written at the end."""
-        is_from_writing = expression and expression.kind in (Kind.NOW, Kind.WEEKDAY, Kind.DATE)
-        is_from_writing = is_from_writing or (expression and expression.phrase.startswith("in "))
         written = self.frame.written
-        if not written or not is_from_writing or self.gap(self.present, written) == 0:
+        # A plan counts from the writing too, and a date with no year lies near it.
+        applies = expression and (expression.kind in _NEAR_WRITING or expression.phrase.startswith("in "))
+        if not written or not applies or self.gap(self.present, written) == 0:
             return self.present
         return self.present if self.date and self.frame.sections[index] in _HISTORY else written
 
@@ -138,6 +167,8 @@ class Story:
             yield "same event" if self._event_of(counted.expression) == event else "other event", counted.anchor
         if expression.kind not in (Kind.EVENT, Kind.ELAPSED):
             return
+        if expression.phrase.startswith(("at ", "by ")):
+            yield from self._births()
         word, role = (expression.event, "named") if expression.event else ("surgery", "operation")
         kind = "arrival" if _is_arrival(word) else kind_of(word)
         told = range(max(len(self._reached) - _REACH, 0), len(self._reached))
@@ -165,10 +196,10 @@ class Story:
 
         Where two speak of one event, the better one comes later.
         """
-        segments = self.frame.segments
-        own = [one for index in {0, self.central} for one in segments[index].expressions]
-        ages = [one for segment in segments for one in segment.expressions if is_stated_age(one)]
-        for expression in (*reversed(own), *ages[:1]):
+        frame = self.frame
+        own = sorted(frame.segments[self.central].expressions, key=is_stated_age, reverse=True)
+        heading = frame.segments[0].expressions if frame.has_sections else ()
+        for expression in filter(None, (*reversed(heading), frame.stated_age, *reversed(own))):
             event = self._event_of(expression)
             counts_up = expression.kind in (Kind.AGE, Kind.EVENT, Kind.ELAPSED) or event == "conception"
             if counts_up and expression.days > 0:
@@ -185,6 +216,13 @@ class Story:
         if Kind.CLOCK in first and date.precision == Unit.DAY:
             return at_clock(date, round(first[Kind.CLOCK].days * 1440)), tells | {Kind.CLOCK}
         return date, tells
+
+
+def _is_from_writing(expression: TimeExpression) -> bool:
+    """Words such as "yesterday" and "last Thursday" count from nothing else, once the document's date is known."""
+    return expression.kind == Kind.NOW or (
+        expression.kind in _NEAR_WRITING and expression.phrase.startswith(("last ", "next ", "this "))
+    )
 
 
 def _is_arrival(word: str) -> bool:
