@@ -101,6 +101,18 @@ def test_the_timeline_has_an_axis_follows_edits_and_downloads(edit, assert_acces
     assert download.value.path().read_bytes().startswith(b"%PDF")
 
 
+def test_a_patients_page_draws_one_axis_for_all_their_notes(cast, visit, assert_accessible):
+    for date in ("2014-03-17", "2014-03-01"):
+        begin(cast, times={0: date, 2: "-P1W"}, central=0)
+    cast.project.documents.update(meta={"who": "P7"})
+    projects.update_project(project_id=cast.project.pk, times=True, patient_column="who")
+    page = visit(cast.ann, reverse("patients", args=[cast.project.pk]))
+    page.get_by_role("link", name="P7").click()
+    expect(page.locator(".dated small")).to_contain_text(["22 Feb", "1 Mar", "10 Mar", "17 Mar"])
+    expect(page.locator(".axis circle, .axis .central")).to_have_count(4)
+    assert_accessible(page)
+
+
 def test_the_editor_shows_the_date_and_the_chosen_metadata_and_no_times_unless_they_are_on(cast, visit):
     draft = begin(cast, times={2: "-P1W"}, central=0)
     cast.project.documents.update(meta={"day": "17 March 2014", "ward": "<b>7</b>", "name": "hidden"})

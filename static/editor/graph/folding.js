@@ -6,7 +6,7 @@
 /** @import {Workspace} from "../state/workspace.js" */
 
 /** The classes of a segment that must be told from its neighbours. */
-const SINGLED_OUT = /\b(selected|target|asked|changed|cycle|lost|waiting)\b/g;
+const SINGLED_OUT = /\b(selected|target|asked|changed|cycle|lost|waiting|contradicted)\b/g;
 // A few such segments in a row each get a node. More are one fold, which can be dragged as a whole.
 const MOST_SHOWN_SINGLY = 4;
 

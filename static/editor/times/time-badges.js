@@ -26,6 +26,10 @@ export function showTimeBadges(workspace) {
       };
     };
   });
+  workspace.decorations.classes.push(() => {
+    const contradicted = new Set(workspace.annotation.state.times?.contradictions.flat());
+    return (index) => (contradicted.has(index) ? "contradicted" : "");
+  });
   byId("panes").addEventListener(
     "click",
     ({ target }) => {
