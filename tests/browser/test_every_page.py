@@ -15,8 +15,9 @@ SERIOUS_FINDINGS = """async options => {
         .flatMap(violation => violation.nodes.map(node => `${violation.id}: ${node.html}`));
 }"""
 
+# A button that heads a spreadsheet's column scrolls with that column.
 OFF_SCREEN = """() => [...document.querySelectorAll("main.page :is(button, .button)")]
-    .filter(button => button.getBoundingClientRect().right > innerWidth)
+    .filter(button => !button.closest("thead") && button.getBoundingClientRect().right > innerWidth)
     .map(button => `off a phone's screen: ${button.textContent}`)"""
 
 
