@@ -1,6 +1,6 @@
 """Keep what later releases are held to: `python -m tests.releases.keep`.
 
-It writes the stored formats into VERSION/, a job of each kind into queued/, and what programs call into interfaces/.
+It writes the stored formats into VERSION/, waiting jobs into queued/, and what programs call into interfaces/.
 Run it once for each release. It refuses a version that is kept already.
 """
 
@@ -82,6 +82,7 @@ def fill_site(scratch):
 
 
 def queue_every_job():
+    """One of each kind, but for the two that need a chat server."""
     from annotator import jobs
     from annotator.agreement import reports
     from annotator.corpus import metadata, statistics
