@@ -11,7 +11,8 @@ from inference.text.sentences import line_breaks, sentence_starts
 from inference.text.tags import default_tagger
 from inference.text.tokens import plain, token_spans
 
-_ENGLISH_SHARE = 0.55
+# The tagger knows over half the words of even the tersest note, and under two fifths of a text in another language.
+_ENGLISH_SHARE = 0.45
 _NO_DIGITS = str.maketrans("", "", "0123456789")
 
 

@@ -19,6 +19,7 @@ def marked(text):
         "She drove to a clinic, |where a fracture was found.",
         "A 40-year-old man presented |with a 3-week history of cough.",
         "After the drain was removed, |the fever returned.",
+        "She was admitted |for two months of cough.",
     ],
 )
 def test_the_guidelines_boundaries_are_offered_with_few_others(example):
