@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: install run test lint
+.PHONY: install run test test-firefox lint
 
 install: .venv/installed
 
@@ -12,6 +12,11 @@ run: .venv/installed
 test: .venv/installed-dev
 	$(BIN)/python -m tests.browser.install
 	$(BIN)/python -m pytest --numprocesses auto --maxprocesses 4 --dist loadfile $(ARGS)
+
+# Later releases of Playwright send a command that Firefox ESR does not know, so this takes one of its own.
+test-firefox: .venv/installed-dev
+	test -d .venv/for-firefox || $(BIN)/python -m pip install --quiet --target .venv/for-firefox playwright==1.60.0
+	PYTHONPATH=.venv/for-firefox $(BIN)/python -m pytest --firefox tests/browser/test_editor_*.py $(ARGS)
 
 lint: .venv/installed-dev node_modules/.package-lock.json
 	$(BIN)/ruff check

@@ -35,6 +35,14 @@ window.usable = shown();
 addEventListener("keydown", ({timeStamp}) => { window.took = shown().then((now) => now - timeStamp); }, true);
 """
 TRANSFERRED = "performance.getEntries().reduce((sum, entry) => sum + (entry.transferSize ?? 0), 0)"
+# On a page that is no editor, the script stops at its first line: it has by then been fetched, parsed and linked.
+SCRIPT_TIME = """async (address) => {
+  const start = performance.now();
+  const stop = await import(address).catch((error) => error.message);
+  if (!stop.includes("#editor-data")) throw new Error(stop);
+  return performance.now() - start;
+}"""
+SCRIPTS = {"joined": "/editor.js", "separate": "/static/editor/main.js"}
 
 
 def joined(annotations: list[Annotation], size: int) -> dict[str, Any]:
@@ -88,6 +96,25 @@ def time_actions(page: Page, size: int, rounds: int) -> dict[str, list[float]]:
     return times
 
 
+def time_chaining_all(page: Page) -> int:
+    for key in ("Control+a", "c"):
+        page.keyboard.press(key)
+        took = page.evaluate("took")
+    return round(took)
+
+
+def time_scripts(browser: Browser, origin: str) -> dict[str, int]:
+    """Loading the editor's modules as the one script that the server makes of them, and one by one."""
+    times = defaultdict(list)
+    for _ in range(LOADS):
+        for name, address in SCRIPTS.items():
+            page = browser.new_page()
+            page.goto(origin)
+            times[name].append(page.evaluate(SCRIPT_TIME, address))
+            page.close()
+    return {name: round(statistics.median(values)) for name, values in times.items()}
+
+
 def measure(browser: Browser, url: str, session: str, size: int, rounds: int) -> dict[str, Any]:
     loads = []
     for _ in range(LOADS + 1):
@@ -96,7 +123,9 @@ def measure(browser: Browser, url: str, session: str, size: int, rounds: int) ->
         page.locator("#review-count", has_not_text="…").wait_for()
         loads.append((usable, page.evaluate(TRANSFERRED)))
         page.context.close()
-    times = time_actions(open_cold(browser, url, session), size, rounds)
+    page = open_cold(browser, url, session)
+    page.evaluate("usable")
+    times = time_actions(page, size, rounds)
 
     def p95(values: list[float]) -> int:
         return round(statistics.quantiles(values, n=20, method="inclusive")[-1])
@@ -110,6 +139,7 @@ def measure(browser: Browser, url: str, session: str, size: int, rounds: int) ->
         "edit_to_paint_median_ms": round(statistics.median(edits)),
         "edit_to_paint_p95_ms": p95(edits),
         "p95_ms_by_action": {name: p95(values) for name, values in times.items()},
+        "chain_all_ms": time_chaining_all(page),
     }
 
 
@@ -133,7 +163,8 @@ def main() -> None:
             measure(browser, f"http://127.0.0.1:{site.port}/annotations/{draft}/", session, size, options.rounds)
             for (draft,), size in zip(drafts, options.segments, strict=True)
         ]
-    print(json.dumps({"documents": results}, indent=2))
+        scripts = time_scripts(browser, f"http://127.0.0.1:{site.port}/")
+    print(json.dumps({"documents": results, "script_ms": scripts}, indent=2))
 
 
 if __name__ == "__main__":

@@ -10,6 +10,8 @@ from benchmarks import chromium
 from tests.browser.editor_page import EditorPage
 
 expect.set_options(timeout=15_000)
+# Without a screen, Firefox would take itself for a device that has no mouse.
+FIREFOX = {"ui.prefersReducedMotion": 1, "ui.primaryPointerCapabilities": 6, "ui.allPointerCapabilities": 6}
 
 
 # Playwright's event loop must be gone before other packages' tests run their own.
@@ -20,7 +22,9 @@ def browser(pytestconfig):
         if pytestconfig.getoption("firefox"):
             # This channel drives an ordinary Firefox, through WebDriver BiDi.
             program = shutil.which("firefox-esr") or shutil.which("firefox")
-            browser = playwright.firefox.launch(channel="moz-firefox", executable_path=program)
+            browser = playwright.firefox.launch(
+                channel="moz-firefox", executable_path=program, firefox_user_prefs=FIREFOX
+            )
         else:
             browser = chromium.launch(playwright)
         yield browser
@@ -41,6 +45,8 @@ def new_page(browser, live_server):
             faults.append(message.text)
 
     def open_page(*, intercepting=False, **options):
+        if browser.browser_type.name == "firefox":  # It cannot emulate these.
+            options = {name: value for name, value in options.items() if name not in ("reduced_motion", "color_scheme")}
         context = browser.new_context(base_url=live_server.url, viewport={"width": 1280, "height": 720}, **options)
         context.on("weberror", lambda error: faults.append(error.error.stack))
         context.on("console", note)

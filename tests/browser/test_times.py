@@ -1,4 +1,5 @@
 import pytest
+from django.contrib.sessions.models import Session
 from django.urls import reverse
 from playwright.sync_api import expect
 
@@ -65,6 +66,18 @@ def test_a_reading_that_is_not_on_screen_is_not_saved(edit):
     expect(editor.page.locator("#time-reading")).to_have_text("Understood: 4 days after.")
     editor.press("Escape")
     assert times_of(editor) == ["central event", "", "", "", ""]
+
+
+def test_a_time_typed_when_the_sign_in_has_ended_waits_for_the_next(cast, edit, sign_in):
+    editor = edit(central=0)
+    Session.objects.all().delete()
+    editor.press("3 d", then=None)
+    editor.page.keyboard.type("day 5")
+    expect(editor.page.locator("#time-reading a")).to_have_text("Sign in again")
+    sign_in(editor.page, cast.ann)
+    editor.page.keyboard.press("Enter")
+    type_time(editor, "", "Understood: 4 days after.")
+    assert times_of(editor)[2] == "4 days after"
 
 
 def test_a_new_central_event_recounts_the_distances_and_a_join_says_which_time_it_dropped(edit):

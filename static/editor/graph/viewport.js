@@ -5,7 +5,8 @@ import { byId, closest } from "../dom.js";
 const MARGIN = 12;
 const ZOOM_STEP = 1.25;
 const [SMALLEST, SMALLEST_READABLE, LARGEST] = [0.05, 0.85, 2.5];
-const [NARROWEST, WIDEST] = [0.8, 2.2];
+// A wide graph gives up some of its nodes' width, then some of its type's size, and then more width.
+const [NARROWEST, NARROW, WIDEST] = [0.6, 0.8, 2.2];
 
 export class Viewport {
   #frame = byId("graph");
@@ -52,7 +53,8 @@ export class Viewport {
    * @param {number} height
    */
   makeRoom(width, heightAtRest, height) {
-    const across = Math.min(this.#pane.width / (width * NARROWEST + 2 * MARGIN), 1);
+    const [narrow, narrowest] = [NARROW, NARROWEST].map((share) => this.#pane.width / (width * share + 2 * MARGIN));
+    const across = Math.min(Math.max(narrow, SMALLEST_READABLE), narrowest, 1);
     const down = this.#pane.height / (heightAtRest + 2 * MARGIN);
     const reading = Math.max(Math.min(across, down < SMALLEST_READABLE ? 1 : down), SMALLEST_READABLE);
     const whole = Math.max(Math.min(across, this.#heightToFit / (height + 2 * MARGIN)), SMALLEST);

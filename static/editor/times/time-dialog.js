@@ -1,6 +1,6 @@
 /** Typing a segment's time. The server reads the words, and only a reading that is on screen can be saved. */
 
-import { byId, setText } from "../dom.js";
+import { byId, make, setText } from "../dom.js";
 import { formatNumbers } from "../wording.js";
 
 /** @import {Annotation} from "../state/annotation.js" */
@@ -43,10 +43,16 @@ export function typeTime(workspace, index) {
     // A time may be counted from one that is still on its way.
     await workspace.outbox.settled();
     const typed = field.value;
-    const { ok, data, message } = await workspace.server.post("read_time", { segment, typed });
+    const { ok, data, message, trouble } = await workspace.server.post("read_time", { segment, typed });
     busy = false;
     if (open.signal.aborted) return;
     if (typed !== field.value) return void read(patience);
+    if (trouble === "signed-out") {
+      // The dialog covers the notice that has this link, and closing it would lose the words.
+      const link = make("a", { href: workspace.settings.urls.sign_in, target: "_blank" }, "Sign in again");
+      say("Your sign-in has ended. ", "refused");
+      return byId("time-reading").append(link, ", then come back here and press Enter.");
+    }
     if (!ok) return void (complaining = setTimeout(() => say(message, "refused"), patience));
     reading = { typed, time: data.time, words: data.words };
     const against = data.contradicts.length
