@@ -12,6 +12,15 @@ from tests.browser.editor_page import EditorPage
 expect.set_options(timeout=15_000)
 # Without a screen, Firefox would take itself for a device that has no mouse.
 FIREFOX = {"ui.prefersReducedMotion": 1, "ui.primaryPointerCapabilities": 6, "ui.allPointerCapabilities": 6}
+# Every click that Playwright sends to Firefox counts as a first one, so the page counts them as a desktop would.
+COUNT_CLICKS = """
+let last = null;
+addEventListener("click", (click) => {
+  if (!click.detail) return;
+  const again = last?.x === click.x && last.y === click.y && click.timeStamp - last.timeStamp < 600;
+  last = Object.defineProperty(click, "detail", {value: again ? last.detail + 1 : 1});
+}, true);
+"""
 
 
 # Playwright's event loop must be gone before other packages' tests run their own.
@@ -45,9 +54,12 @@ def new_page(browser, live_server):
             faults.append(message.text)
 
     def open_page(*, intercepting=False, **options):
-        if browser.browser_type.name == "firefox":  # It cannot emulate these.
+        is_firefox = browser.browser_type.name == "firefox"
+        if is_firefox:  # It cannot emulate these.
             options = {name: value for name, value in options.items() if name not in ("reduced_motion", "color_scheme")}
         context = browser.new_context(base_url=live_server.url, viewport={"width": 1280, "height": 720}, **options)
+        if is_firefox:
+            context.add_init_script(COUNT_CLICKS)
         context.on("weberror", lambda error: faults.append(error.error.stack))
         context.on("console", note)
         if intercepting:

@@ -1,6 +1,9 @@
 """Driving the editor as a person would. Segments are numbered from 1, as on the page."""
 
+import pytest
 from playwright.sync_api import expect
+
+chromium_only = pytest.mark.skipif("config.getoption('firefox')", reason="Playwright cannot make Firefox do this")
 
 # Playwright's own waiting looks at ever longer intervals; most edits land in a few milliseconds.
 _AWAIT_MARK = """async (wanted) => {

@@ -5,6 +5,7 @@ from django.urls import reverse
 from playwright.sync_api import expect
 
 from annotator.models import Annotation
+from tests.browser.editor_page import chromium_only
 from tests.drafts import SENTENCES, STARTS, begin, believe
 
 
@@ -12,7 +13,7 @@ def statuses(cast):
     return list(Annotation.objects.filter(annotator=cast.ann).order_by("pk").values_list("status", flat=True))
 
 
-@pytest.mark.parametrize("gesture", ["double-click", "held key"])
+@pytest.mark.parametrize("gesture", [pytest.param("double-click", marks=chromium_only), "held key"])
 def test_submit_acts_once_and_says_what_it_submitted(cast, edit, gesture):
     draft = begin(cast)
     page = edit(draft).page
@@ -51,6 +52,7 @@ def slow_double_click(editor, control):
         expect(editor.page.locator("#review-card[aria-busy=true]:visible")).to_have_count(0)
 
 
+@chromium_only
 def test_a_double_click_joins_once_and_answers_one_question(cast, edit, monkeypatch):
     editor = edit(begin(cast))
     editor.press("4")

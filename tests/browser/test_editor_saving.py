@@ -9,7 +9,7 @@ from annotator.models import Kind
 from annotator.projects import members
 from annotator.workflow import lifecycle
 from benchmarks.site.server import wait_for
-from tests.browser.editor_page import EditorPage
+from tests.browser.editor_page import EditorPage, chromium_only
 from tests.cast import PASSWORD
 from tests.drafts import SENTENCES, STARTS, begin
 
@@ -72,6 +72,7 @@ def test_edits_made_offline_survive_a_reload_and_apply_once(editor, draft):
     assert editor.page.evaluate("localStorage.length") == 0
 
 
+@chromium_only
 def test_an_edit_whose_answer_was_lost_is_not_applied_again(editor, draft):
     def lose_the_answer(route):
         route.fetch()
