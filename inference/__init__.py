@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from inference.formats.timeline_figure import draw_timeline
     from inference.graph.annotation import Annotation
     from inference.graph.timeline import timeline
+    from inference.graph.times import parse_time
     from inference.learning.evaluation.predictions import evaluate
     from inference.learning.model import load_model
     from inference.proposing.proposer import Proposer
@@ -37,6 +38,7 @@ _MODULES = {
     "draw_timeline": "formats.timeline_figure",
     "evaluate": "learning.evaluation.predictions",
     "load_model": "learning.model",
+    "parse_time": "graph.times",
     "read_documents": "formats",
     "timeline": "graph.timeline",
     "write_corpus": "formats",
@@ -56,6 +58,7 @@ __all__ = [
     "draw_timeline",
     "evaluate",
     "load_model",
+    "parse_time",
     "read_documents",
     "timeline",
     "write_corpus",

@@ -105,6 +105,8 @@ class Proposer(ABC):
         from inference.text.clauses import find_candidates
 
         check_request(text, draft, keep_segments)
+        if not isinstance(written, Date | None):
+            raise InputError(f"written must be a date, as parse_time('2025-09-02') gives, not {written!r}")
         offered = find_candidates(text) if candidates is None else tuple(candidates)
         doubts: list[float] = []
         if draft and keep_segments:

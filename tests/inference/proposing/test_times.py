@@ -83,6 +83,11 @@ def test_a_proposer_must_give_a_confidence_for_each_segment():
         ordered(timer)
 
 
+def test_a_documents_date_must_be_a_date():
+    with pytest.raises(InputError, match="written must be a date"):
+        ordered(Believer(), written="2025-09-02")
+
+
 def test_an_imported_order_stands_against_its_own_times():
     given = SEGMENTS.with_edges(CHAIN).with_times(["2014", None, None, "2012"])
     assert ImportedProposer(given, "theirs").annotate(given.text) == given

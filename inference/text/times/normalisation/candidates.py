@@ -132,6 +132,13 @@ def _completed(story: Story, index: int, expression: TimeExpression) -> Iterator
     """A date with no year, a weekday or a clock time: each that lies near an anchor."""
     anchors = story.anchors(index, expression)
     dated = {anchor: date for anchor in anchors if (date := story.on_calendar(anchor, expression.kind))}
+    if expression.kind == Kind.DATE and expression.date.precision == Unit.DAY:
+        # "Stopped smoking in 2017" does not say in which year the "1/29" of another sentence was.
+        dated = {
+            anchor: date
+            for anchor, date in dated.items()
+            if date.precision != Unit.YEAR or {"present", "last in sentence"}.intersection(anchors[anchor])
+        }
     seen = set()
     for anchor, near in dated.items():
         for rule, date in _near(story, expression, near):

@@ -61,13 +61,14 @@ def tell(frame: Frame, central: int, choose: Chooser) -> list[Time | None]:
     opening = Story(frame, central, None)
     for index in range(central):
         date = frame.first_date(index)
-        opening.advance(date and Told(index, date))
+        opening.advance(Told(index, date) if date else None)
     own = choose(opening, central)
     story = Story(frame, central, own.time if isinstance(own.time, Date) else None)
     times = []
     for index in range(len(frame.segments)):
         chosen = own if index == central else choose(story, index)
-        story.advance(chosen.time and Told(index, chosen.time, chosen.clock or chosen.expression, chosen.anchor))
+        expression = chosen.clock or chosen.expression
+        story.advance(Told(index, chosen.time, expression, chosen.anchor) if chosen.time else None)
         times.append(chosen.time)
     return times
 

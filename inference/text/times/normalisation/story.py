@@ -21,6 +21,8 @@ _REACH = 60
 _HISTORY = (Section.COMPLAINT, Section.PRESENT_ILLNESS, Section.PAST_HISTORY)
 _STAGES = ("arrival", "examination", "diagnosis")
 _NEAR_WRITING = (Kind.NOW, Kind.WEEKDAY, Kind.DATE)
+_LONGEST_STAY_DAYS = 120
+_JUST_TOLD = ("last in sentence", "last beside", "admission", "discharge", "stated origin")
 _GESTATION_DAYS = (56, 301)
 _ARRIVALS = ("consultation", "evaluation", "visit")
 # It stands in for a date that the text does not give. It is a Monday, in a year that has 29 February.
@@ -30,7 +32,7 @@ _ANY_DAY = datetime(2004, 7, 5)
 class Told(NamedTuple):
     """A segment's time, and the expression and the anchor that gave it."""
 
-    index: int
+    segment: int
     time: Time
     expression: TimeExpression | None = None
     anchor: Time | None = None
@@ -82,6 +84,9 @@ class Story:
     def anchors(self, index: int, expression: TimeExpression | None) -> Anchors:
         anchors: Anchors = {}
         roles = [(role, time) for role, time in self._roles(index, expression) if time]
+        if expression and _is_arrival(expression.event) and index > self.central:
+            # "Hospital day 3" is of this stay, unless an old one was told just now.
+            roles = [(role, time) for role, time in roles if role in _JUST_TOLD or not self._is_long_ago(time)]
         # Where the opening has placed the event, as "POD 3" does, the other anchors are worth less.
         is_placed = any(role == "stated origin" for role, _ in roles)
         for role, time in roles:
@@ -132,15 +137,20 @@ class Story:
         else:
             yield from self._events(expression)
 
+    def _is_long_ago(self, time: Time) -> bool:
+        """A date that cannot be set against the present is taken to be history."""
+        days = self.gap(self.present, time)
+        return days is None or days < -_LONGEST_STAY_DAYS
+
     def _roles_of_last(self, index: int, last: Told) -> list[str]:
         frame = self.frame
-        sentence, own = (frame.analysed.sentence_of[frame.segments[one].start] for one in (last.index, index))
+        sentence, own = (frame.analysed.sentence_of[frame.segments[one].start] for one in (last.segment, index))
         if sentence == own:
             return ["last", "last in sentence"]
-        is_left = self._has_moved_on or frame.sections[last.index] != frame.sections[index]
+        is_left = self._has_moved_on or frame.sections[last.segment] != frame.sections[index]
         if is_left and last.time != self.main:
             return ["left behind"]
-        return ["last", "last beside"] if last.index == index - 1 else ["last"]
+        return ["last", "last beside"] if last.segment == index - 1 else ["last"]
 
     def _births(self) -> list[tuple[str, Time | None]]:
         """A story that gives no age and no birth is often a newborn's."""

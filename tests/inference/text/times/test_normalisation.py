@@ -49,6 +49,12 @@ def times(story, **options):
         ),
         ("He arrived at 22:40. |He was found down at 22:15. |At 00:10 he was intubated.", "- -PT25M PT90M"),
         ("She was admitted on March 4. |On March 9 she went home.", "- P5D"),
+        ("Cardiology clinic. |Stopped smoking in 2017. |Echo on 1/29 showed stenosis.", "- 2017 -"),
+        (
+            "A man was admitted with confusion. |Eight years before admission he had a stent. |On examination he was "
+            "pale. |By the third hospital day he was alert.",
+            "- -P8Y - P2D",
+        ),
         ("BMT progress note, day +12.\n|Fever began on day +6.", "- -P6D"),
         ("CC: back pain.\n|PLAN: Return in 4-6 weeks.", "- P5W"),
     ],
