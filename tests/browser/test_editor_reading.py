@@ -78,6 +78,7 @@ def test_only_likely_cuts_are_marked_until_more_are_asked_for(cast, edit):
 def test_a_cut_takes_the_opening_bracket_along_by_mouse_and_by_key(cast, edit):
     editor = edit(begin(cast, text='She fell (“again”) and said "help".', cuts=(), edges=()))
     editor.page.locator(".token", has_text="again").dblclick()
+    expect(editor.rows).to_have_count(2)
     editor.press("x" + " ArrowRight" * 5 + " Enter")
     assert editor.segments() == ["She fell", "(“again”) and said", '"help".']
 

@@ -94,3 +94,15 @@ def test_browsers_keep_the_script_and_styles_only_under_the_present_digest(clien
     present, outdated = client.get(address), client.get(address + "0")
     assert present["Content-Type"].startswith(media_type)
     assert ("immutable" in present["Cache-Control"], outdated["Cache-Control"]) == (True, "no-store")
+
+
+def test_the_layout_has_a_node_for_each_segment_unless_it_is_asked_for_folded(cast, signed_in):
+    address = reverse("api:editor-state", args=[begin(cast, edges=[(2, 0), (0, 1), (1, 3), (3, 4)]).pk])
+    plain, folded = (signed_in(cast.ann).get(address, query).json() for query in ({}, {"layout": "folded"}))
+    assert (len(plain["layout"]["nodes"]), plain["departures"]) == (5, [[2, "before"]])
+    assert (folded["layout"]["runs"], folded["layout"]["links"]) == ([[0, 1, 3, 4], [2]], [[1, 0]])
+
+
+def test_a_picture_of_an_arabic_document_runs_right_to_left_from_a_latin_word(cast, get):
+    draft = begin(cast, text="ECG طبيعي عند الدخول", cuts=(), edges=())
+    assert "\u202b1. ECG طبيعي عند الدخول\u202c" in get("api:editor-drawing", draft, "svg").text
