@@ -58,7 +58,8 @@ def test_a_trained_model_can_be_used_and_measured(corpus, tmp_path, capsys):
     model, output = tmp_path / "own.tdag-model", tmp_path / "out.json"
     call_command("train", corpus, "-o", model, "--recipe", "thesis")
     call_command("predict", corpus, "--model", model, "--decoder", "best-first", "-o", output)
-    assert all(document.labellings[-1].annotation == reference(document) for document in read_documents([output]))
+    for document in read_documents([output]):
+        assert document.labellings[-1].annotation.with_times() == reference(document)
     call_command("evaluate", corpus, "--model", model, "--json")
     printed = capsys.readouterr()
     assert json.loads(printed.out)["boundaries"]["f"] == 100
