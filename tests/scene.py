@@ -19,6 +19,7 @@ from annotator.editor import editing
 from annotator.learning import registry, training
 from annotator.models import Annotation, ChatServer, Document, Edit, Job, Project, Role, User
 from annotator.projects import projects
+from annotator.scoring import practice_scores
 from annotator.transfer import exporting, uploads
 from annotator.workflow import adjudication, lifecycle
 from tests.cast import PASSWORD, TEXT, annotate
@@ -108,6 +109,13 @@ def make_scene():
     draft = annotate(drafted, ann, times={0: "2014-03-17", 2: "P1D"}, central=0, status="draft", assisted=True)
     editing.apply_edit(annotation=draft, user=ann, key="note", version=0, operation=note)
     add_diaries(project, [4])
+    # This gold has work under a control share, a proposal and practice to score.
+    golden = project.documents.create(external_id=f"golden {MARKUP}", text=f"{TEXT} {MARKUP}")
+    annotate(golden, ann, randomised=True, active_seconds=60, **origin)
+    annotate(golden, manager, [9], [(1, 0)], kind="gold")
+    annotate(golden, manager, kind="proposal", model_name=MARKUP)
+    practice_scores.mark(document=golden, wanted=True)
+    annotate(golden, cast["adjudicator"], kind="practice", **origin)
 
     table = '"{0}",text,id\n"{0}","{0}","{0}"\n'.format(MARKUP.replace('"', '""'))
     files = [

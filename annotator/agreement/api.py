@@ -162,15 +162,21 @@ class Compare(APIView):
         described = {
             "annotations": found.work,
             "agreement": found.agreement,
-            "differing_cuts": [
-                {"offset": piece.start, "cut_by": found.annotators[piece.cut_by.index(True)]}
-                for piece in found.contrast.pieces
-                if not all(piece.cut_by)
-            ],
-            "differing_places": found.contrast.misplaced if found.has_order else [],
-            "differing_times": differing_times.between(found).segments,
+            **describe_differences(found),
         }
         return Response(ComparisonSerializer(described).data)
+
+
+def describe_differences(found: comparison.TwoSides) -> dict[str, Any]:
+    return {
+        "differing_cuts": [
+            {"offset": piece.start, "cut_by": found.annotators[piece.cut_by.index(True)]}
+            for piece in found.contrast.pieces
+            if not all(piece.cut_by)
+        ],
+        "differing_places": found.contrast.misplaced if found.has_order else [],
+        "differing_times": differing_times.between(found).segments,
+    }
 
 
 urlpatterns = [

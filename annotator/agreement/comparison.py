@@ -13,17 +13,21 @@ from inference.errors import InputError
 
 
 @dataclass(frozen=True)
-class SideBySide:
+class TwoSides:
     annotators: tuple[str, str]
     work: tuple[Annotation, Annotation]
-    agreement: DocumentAgreement
     contrast: Contrast
-    # Everyone who has submitted this document.
-    everyone: list[str]
 
     @property
     def has_order(self) -> bool:
         return all(row.layers != Layers.SEGMENTS for row in self.work)
+
+
+@dataclass(frozen=True)
+class SideBySide(TwoSides):
+    agreement: DocumentAgreement
+    # Everyone who has submitted this document.
+    everyone: list[str]
 
 
 def side_by_side(*, document: Document, a: str = "", b: str = "", measure: str = "") -> SideBySide:
@@ -46,7 +50,7 @@ def side_by_side(*, document: Document, a: str = "", b: str = "", measure: str =
     theirs = document.to_value(row.to_labelling() for row in rows if row.annotator.username in names)
     (pair,) = report([count(theirs)]).pairs
     differences = contrast(first.graph, second.graph, _adjudication_cuts(document, rows))
-    return SideBySide(pair.annotators, (first, second), pair.by_document[0], differences, everyone)
+    return SideBySide(pair.annotators, (first, second), differences, pair.by_document[0], everyone)
 
 
 def _adjudication_cuts(document: Document, work: list[Annotation]) -> set[int]:

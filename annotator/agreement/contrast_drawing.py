@@ -1,7 +1,9 @@
-"""One side of a comparison, as the figures that its SVG template needs."""
+"""Two annotations side by side, as the figures that their templates need."""
 
 from typing import Any
 
+from annotator.agreement import differing_times
+from annotator.agreement.comparison import TwoSides
 from inference.agreement.contrast import Contrast, Side
 from inference.graph.layout import NODE_HEIGHT, NODE_WIDTH, lay_out
 from inference.text.direction import direction_of
@@ -9,6 +11,24 @@ from inference.text.direction import direction_of
 MARGIN = 4
 # A wider graph gets narrower boxes first, down to half, since shrinking it whole would make its words too small.
 PANE_WIDTH = 360
+
+
+def panes(found: TwoSides) -> dict[str, Any]:
+    """The context of `agreement/sides.html`: the marked text, and the two graphs."""
+    contrast, text = found.contrast, found.work[0].document.text
+    misplaced = contrast.misplaced if found.has_order else []
+    blamed = {one.start for one in misplaced}
+    return {
+        "found": found,
+        "pieces": [(piece, text[piece.start : piece.end], piece.start in blamed) for piece in contrast.pieces],
+        "differing_cuts": sum(not all(piece.cut_by) for piece in contrast.pieces),
+        "misplaced": [(one, text[one.start : contrast.piece_at(one.start).end]) for one in misplaced],
+        "differing_times": differing_times.between(found),
+        "graphs": [
+            (row, name, drawing(side, contrast) if found.has_order else None)
+            for row, name, side in zip(found.work, found.annotators, contrast.sides, strict=True)
+        ],
+    }
 
 
 def drawing(side: Side, contrast: Contrast) -> dict[str, Any]:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from annotator.agreement.comparison import SideBySide
+from annotator.agreement.comparison import TwoSides
 from inference.agreement.contrast import Piece
 from inference.agreement.times import Match, central_start, have_same_central, time_pairs
 from inference.graph.annotation import Annotation
@@ -31,7 +31,7 @@ class DifferingTimes:
         return len(self.segments) + bool(self.centrals)
 
 
-def between(found: SideBySide) -> DifferingTimes:
+def between(found: TwoSides) -> DifferingTimes:
     graphs = [row.graph for row in found.work]
     if not (found.work[0].project.times and found.has_order and all(graph.has_times for graph in graphs)):
         return DifferingTimes()

@@ -9,6 +9,7 @@ from django.shortcuts import get_object_or_404
 from annotator.models import Annotation, Document, Kind, Membership, Project, Role, User
 
 Visitor = User | AnonymousUser
+_PERSONAL = (Kind.WORK, Kind.PRACTICE)
 
 
 def signed_in(visitor: Visitor) -> User:
@@ -73,7 +74,7 @@ def get_annotation(user: Visitor, annotation_id: int) -> Annotation:
 def annotations_visible(user: Visitor, project: Project) -> QuerySet[Annotation]:
     if has_role(user, project, Role.ADJUDICATOR):
         return project.annotations.all()
-    return project.annotations.filter(annotator=signed_in(user), kind=Kind.WORK)
+    return project.annotations.filter(annotator=signed_in(user), kind__in=_PERSONAL)
 
 
 def can_edit(user: Visitor, annotation: Annotation) -> bool:
@@ -84,7 +85,7 @@ def can_edit(user: Visitor, annotation: Annotation) -> bool:
 
 
 def _is_own(user: Visitor, annotation: Annotation) -> bool:
-    return annotation.kind == Kind.WORK and annotation.annotator_id == user.pk
+    return annotation.kind in _PERSONAL and annotation.annotator_id == user.pk
 
 
 def _require(user: Visitor, project: Project, role: Role) -> None:

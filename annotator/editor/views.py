@@ -97,6 +97,8 @@ def _task(request: HttpRequest, annotation: Annotation) -> dict[str, Any]:
         "project": reverse("api:project", args=[annotation.project_id]),
         "document": reverse("api:document", args=[annotation.document_id]),
     }
+    if annotation.kind == Kind.PRACTICE:
+        urls |= {"next": "", "afterwards": reverse("against-gold", args=[annotation.pk])}
     for name in ("state", "edits"):
         urls[name] += "?layout=folded"
     return {

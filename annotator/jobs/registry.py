@@ -23,7 +23,9 @@ JOBS = {
     "preview-import": "annotator.transfer.uploads.preview_job",
     "propose": "annotator.learning.proposals.propose_batch",
     "read-metadata": "annotator.corpus.metadata.refresh_job",
+    "score-against-gold": "annotator.scoring.gold.count_ahead",
     "score-chat-server": "annotator.chat.scoring.score",
+    "score-control-share": "annotator.scoring.control.count_ahead",
     "score-model": "annotator.learning.training.score_upload",
     "train": "annotator.learning.training.train",
 }

@@ -67,4 +67,4 @@ def source_name(proposal: Annotation) -> str:
 
 
 def _work_begun_from(source: str) -> QuerySet[Annotation]:
-    return Annotation.objects.filter(kind=Kind.WORK, model_name=source)
+    return Annotation.objects.filter(kind__in=[Kind.WORK, Kind.PRACTICE], model_name=source)

@@ -9,6 +9,7 @@ from annotator.models.jobs import Job
 from annotator.models.learning import ModelFile, Proposal, ProposalClaim, ProposedOrder, Split, TrainedModel
 from annotator.models.people import Link, Token, User
 from annotator.models.projects import Membership, Project, Proposals, Protocol, QueueOrder, Role
+from annotator.models.scoring import PracticeDocument, ScoreCounts
 from annotator.models.site import FormSubmission, SharedSecret, SignInAttempt
 from annotator.models.stored_files import Chunk, StoredFiles
 
@@ -28,6 +29,7 @@ __all__ = [
     "Link",
     "Membership",
     "ModelFile",
+    "PracticeDocument",
     "Project",
     "Proposal",
     "ProposalClaim",
@@ -36,6 +38,7 @@ __all__ = [
     "Protocol",
     "QueueOrder",
     "Role",
+    "ScoreCounts",
     "SharedSecret",
     "SignInAttempt",
     "Split",

@@ -17,6 +17,7 @@ class Kind(models.TextChoices):
     WORK = "work"
     GOLD = "gold"
     PROPOSAL = "proposal"
+    PRACTICE = "practice"
 
 
 # Work that was stopped without its author giving it up, and that exports therefore keep as a draft.
@@ -27,8 +28,8 @@ INTERRUPTED = models.Q(status="skipped", snapshot__isnull=False) & (
 
 class AnnotationQuerySet(models.QuerySet["Annotation"]):
     def finished(self) -> Self:
-        """Submitted work and finished adjudications."""
-        return self.filter(status=Annotation.Status.SUBMITTED).exclude(kind=Kind.PROPOSAL)
+        """Submitted work and finished adjudications: no proposal, and no practice."""
+        return self.filter(status=Annotation.Status.SUBMITTED).exclude(kind__in=[Kind.PROPOSAL, Kind.PRACTICE])
 
     def unfinished(self) -> Self:
         return self.filter(status__in=Annotation.UNFINISHED)
@@ -63,6 +64,7 @@ class Annotation(models.Model):
     active_seconds = models.FloatField(default=0)
     edit_count = models.PositiveIntegerField(default=0)
     assisted = models.BooleanField(null=True, blank=True)
+    randomised = models.BooleanField(null=True, blank=True, help_text="The control share’s draw decided `assisted`.")
     model_name = models.TextField(blank=True)
     proposal = models.TextField(blank=True)
     skip_reason = models.TextField(blank=True)

@@ -21,7 +21,8 @@ def draw_percentile() -> int:
 class Document(models.Model):
     project = models.ForeignKey(Project, models.CASCADE, related_name="documents")
     external_id = models.CharField("id", max_length=MAX_ID_CHARACTERS)
-    # Drawn once, so that raising a project's share keeps the documents that were already in it.
+    # Drawn once, so that raising a project's share keeps the documents that were already in it. An import
+    # balances the second: see corpus.control_share.
     double_draw = models.PositiveSmallIntegerField(default=draw_percentile)
     control_draw = models.PositiveSmallIntegerField(default=draw_percentile)
     uncertainty = models.FloatField(null=True, blank=True)
@@ -74,10 +75,12 @@ class Document(models.Model):
         return date if isinstance(date, Date) else None
 
     @property
+    def is_control(self) -> bool:
+        return self.project.proposals == Proposals.CONTROL and self.control_draw < self.project.control_share
+
+    @property
     def gets_proposals(self) -> bool:
-        if self.project.proposals == Proposals.CONTROL:
-            return self.control_draw >= self.project.control_share
-        return self.project.proposals == Proposals.ON
+        return self.project.proposals != Proposals.OFF and not self.is_control
 
     def to_value(self, labellings: Iterable[corpus.Labelling] = ()) -> corpus.Document:
         candidates = None if self.candidates is None else tuple(self.candidates)

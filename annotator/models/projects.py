@@ -105,6 +105,11 @@ class Project(models.Model):
         """How many people it takes to finish every document."""
         return max(self.annotators_per_document, 2 if self.double_share else 1)
 
+    @property
+    def has_both_arms(self) -> bool:
+        """Whether chance decides if a document gets a proposal."""
+        return self.proposals == Proposals.CONTROL and 0 < self.control_share < 100
+
     def lock(self) -> None:
         """Take the project lock until the transaction ends, and read the settings as they now are."""
         fields = [field.attname for field in self._meta.concrete_fields if field.name not in ("id", "guidelines")]

@@ -9,11 +9,11 @@ from django.db.models.functions import Left
 
 from annotator.core import access
 from annotator.core.errors import ConflictError
-from annotator.corpus import metadata, progress
+from annotator.corpus import control_share, metadata, progress
 from annotator.corpus import search as text_search
 from annotator.learning import encodings
 from annotator.models import Annotation, Document, Edit, Kind, Project, Role, User
-from annotator.workflow import assignment, held_up
+from annotator.workflow import assignment, held_up, practice
 from annotator.workflow.locking import project_lock
 
 
@@ -25,8 +25,15 @@ class OwnState(TextChoices):
     SUBMITTED = "submitted", "Mine, submitted"
 
 
-SKIPPED, HELD_UP = "skipped", "held-up"
-FILTERS = [*OwnState.choices, *progress.State.choices, (SKIPPED, "Skipped by someone"), (HELD_UP, "Held up")]
+SKIPPED, HELD_UP, PRACTICE, CONTROL = "skipped", "held-up", "practice", "control"
+FILTERS = [
+    *OwnState.choices,
+    *progress.State.choices,
+    (SKIPPED, "Skipped by someone"),
+    (HELD_UP, "Held up"),
+    (PRACTICE, "For practice"),
+    (CONTROL, "Controls"),
+]
 
 
 def filters_for(*, project: Project, user: User) -> list[tuple[str, Any]]:
@@ -58,6 +65,9 @@ def find(
     }
     if show in wanted:
         documents = documents.filter(pk__in=wanted[show].values("document"))
+    elif show in (PRACTICE, CONTROL):
+        chosen = practice.marked(project) if show == PRACTICE else control_share.controls(project)
+        documents = documents.filter(pk__in=chosen.values("pk"))
     elif show in progress.State.values:
         documents = documents.filter(state=show)  # type: ignore[misc]
     if annotator:
@@ -87,6 +97,8 @@ def losses(*, project: Project, document: Document | None = None) -> dict[str, i
         "unfinished or skipped annotations": annotations.exclude(status=Annotation.Status.SUBMITTED).count(),
         "logged edits": Edit.objects.filter(annotation__in=annotations).count(),
     }
+    if practised := annotations.filter(kind=Kind.PRACTICE, status=Annotation.Status.SUBMITTED).count():
+        counts["submitted practice annotations"] = practised
     if document is None:
         counts["trained models"] = project.versions.filter(removed=False).count()
     return counts

@@ -39,6 +39,31 @@ def share(value: float | None) -> str:
 
 
 @register.filter
+def tenths(value: float | str | None, unit: str = "") -> str:
+    """A missing figure, which a template may pass as an empty string, is a dash.
+
+    >>> tenths(2), tenths(-0.04), tenths(-1.26), tenths(87.5, "%"), tenths(None, "%")
+    ('2.0', '0.0', '−1.3', '87.5%', '–')
+    """  # noqa: RUF002
+    return "–" if value is None or value == "" else f"{value:z.1f}{unit}".replace("-", "−")
+
+
+@register.filter
+def amount(value: float | str | None) -> str:
+    """A count, or a mean of counts.
+
+    >>> amount(3.0), amount(2.34), amount(0)
+    ('3', '2.3', '0')
+    """
+    return tenths(value).removesuffix(".0")
+
+
+@register.filter
+def minutes(seconds: float) -> str:
+    return tenths(seconds / 60)
+
+
+@register.filter
 def beside(firsts: list[object], seconds: list[object]) -> list[tuple[object, object]]:
     """Templates have no `zip`."""
     return list(zip(firsts, seconds, strict=True))

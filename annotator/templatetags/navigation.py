@@ -41,6 +41,8 @@ def project_tabs(context: dict[str, Any], project: Project) -> list[Tab]:
     current = max((url for url in urls.values() if request.path.startswith(url)), key=len, default=None)
     if "document_id" in request.resolver_match.kwargs:
         current = urls.get("Patients" if request.resolver_match.url_name == "patient" else "Documents")
+    if request.resolver_match.url_name == "against-gold":
+        current = urls.get("Agreement", current)
     if "upload_id" in request.resolver_match.kwargs:
         current = urls.get("Import")
     return [Tab(label, url, url == current) for label, url in urls.items()]

@@ -84,5 +84,5 @@ def _best_work(project: Project, user: User, patient: str) -> dict[int, Annotati
         document__in=project.documents.filter(patient=patient),
         status__in=[Annotation.Status.DRAFT, Annotation.Status.SUBMITTED],
     )
-    usable = visible.exclude(layers=Layers.SEGMENTS).select_related("annotator")
+    usable = visible.exclude(layers=Layers.SEGMENTS).exclude(kind=Kind.PRACTICE).select_related("annotator")
     return {annotation.document_id: annotation for annotation in sorted(usable, key=rank)}

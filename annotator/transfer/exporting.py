@@ -42,6 +42,7 @@ _KINDS = {
     "draft": (Q(kind=Kind.WORK) & (Q(status=Annotation.Status.DRAFT) | INTERRUPTED), Work.ALL),
     "imported proposal": (Q(kind=Kind.PROPOSAL), Work.ALL),
     "unfinished adjudication": (Q(kind=Kind.GOLD) & ~_SUBMITTED, None),
+    "practice annotation": (Q(kind=Kind.PRACTICE), None),
     "skipped assignment": (Q(kind=Kind.WORK, status=Annotation.Status.SKIPPED) & ~INTERRUPTED, None),
 }
 # The documents that have such work, told from their counters, which is far quicker than from their annotations.

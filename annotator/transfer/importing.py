@@ -4,7 +4,7 @@ from django.db import IntegrityError, transaction
 
 from annotator.accounts import people
 from annotator.core.errors import ConflictError
-from annotator.corpus import metadata, progress
+from annotator.corpus import control_share, metadata, progress
 from annotator.learning import proposals
 from annotator.models import Annotation, Document, Project, User
 from annotator.projects import projects
@@ -52,7 +52,8 @@ def carry_out(*, project: Project, plan: Plan, skip_invalid: bool) -> None:
         raise RefusedImportError(plan)
     for setting, column in plan.columns.items():
         setattr(project, setting, column)
-    rows = (_row(project, document, plan.hashes[document.id]) for document in plan.documents)
+    draws = control_share.draws(project)
+    rows = (_row(project, document, plan.hashes[document.id], next(draws)) for document in plan.documents)
     documents = PreparedRows(Document, rows, late=["project_id"])
     no_document, nobody = Document(), User()
     annotations = PreparedRows(
@@ -82,7 +83,7 @@ def carry_out(*, project: Project, plan: Plan, skip_invalid: bool) -> None:
     proposals.after_import(project=stored)
 
 
-def _row(project: Project, document: corpus.Document, wording_hash: int) -> Document:
+def _row(project: Project, document: corpus.Document, wording_hash: int, control_draw: int) -> Document:
     copied = metadata.copied_fields(project, document.meta)
     return Document(
         external_id=document.id,
@@ -90,6 +91,7 @@ def _row(project: Project, document: corpus.Document, wording_hash: int) -> Docu
         meta=document.meta,
         candidates=document.candidates,
         wording_hash=wording_hash,
+        control_draw=control_draw,
         **copied,
     )
 

@@ -4,6 +4,7 @@ from django.db.models import Exists, F, OrderBy, OuterRef, Q, QuerySet
 
 from annotator.corpus import progress
 from annotator.models import Annotation, Document, Kind, Project, QueueOrder, User
+from annotator.workflow import practice
 from inference.corpus import Layers
 
 Status, SkipCause = Annotation.Status, Annotation.SkipCause
@@ -14,6 +15,12 @@ ORDERING = Q(settled=True) | progress.READY_TO_ORDER
 
 def unfinished(*, project: Project, user: User) -> QuerySet[Annotation]:
     return Annotation.objects.filter(project=project, annotator=user, kind=Kind.WORK).unfinished().order_by("pk")
+
+
+def has_next(*, project: Project, user: User) -> bool:
+    """Whether Next document has something for the person."""
+    queues = (unfinished, practice.unfinished, practice.due, open_to)
+    return any(queue(project=project, user=user).exists() for queue in queues)
 
 
 def queue_order(project: Project) -> list[OrderBy]:
@@ -32,12 +39,12 @@ def barring(annotations: QuerySet[Annotation], *, ordering: bool) -> QuerySet[An
     """The work that keeps the queue from handing its document to its author again.
 
     Nobody gets a stage twice, or a document that they skipped. Whoever is still cutting must finish before they see
-    the settled segments. Having left the project for a time bars nothing.
+    the settled segments. Having left the project for a time bars nothing. Practice on a document bars it for good.
     """
-    work = annotations.filter(kind=Kind.WORK).exclude(skip_cause=SkipCause.LEFT)
-    if not ordering:
-        return work
-    return work.filter(Q(layers=Layers.ORDER) | Q(status__in=Annotation.UNFINISHED) | Q(skip_cause=SkipCause.SKIPPED))
+    work = Q(kind=Kind.WORK) & ~Q(skip_cause=SkipCause.LEFT)
+    if ordering:
+        work &= Q(layers=Layers.ORDER) | Q(status__in=Annotation.UNFINISHED) | Q(skip_cause=SkipCause.SKIPPED)
+    return annotations.filter(work | Q(kind=Kind.PRACTICE))
 
 
 def held_by(*, document: Document, user: User) -> Annotation | None:

@@ -62,18 +62,20 @@ def _members(project: Project, *roles: Role) -> QuerySet:
 
 def _with_abandoned_work(project: Project) -> QuerySet[Document]:
     """The author of such work was imported, or has been deactivated."""
-    unfinished = project.annotations.unfinished().exclude(annotator__in=able(project, Role.ADJUDICATOR))
+    unfinished = project.annotations.unfinished().exclude(kind=Kind.PRACTICE)
+    unfinished = unfinished.exclude(annotator__in=able(project, Role.ADJUDICATOR))
     abandoned = unfinished.exclude(kind=Kind.WORK, annotator__in=able(project, Role.ANNOTATOR))
     return project.documents.filter(pk__in=abandoned.values("document"), has_gold=False)
 
 
 def _short_of_annotators(project: Project) -> QuerySet[Document]:
     team, needing = annotators(project), progress.needing_annotators(project)
-    if len(team) >= project.most_annotators:  # Then only a skip can leave a document short.
-        needing = needing.filter(pk__in=project.annotations.filter(status=Annotation.Status.SKIPPED).values("document"))
+    if len(team) >= project.most_annotators:  # Then only a skip or practice can leave a document short.
+        given_up = project.annotations.filter(Q(status=Annotation.Status.SKIPPED) | Q(kind=Kind.PRACTICE))
+        needing = needing.filter(pk__in=given_up.values("document"))
     theirs = Annotation.objects.filter(document=OuterRef("pk"), annotator__in=team)
     # Someone who is still cutting is barred only until they have finished.
-    lasting = theirs.exclude(~Q(layers=Layers.ORDER), status__in=Annotation.UNFINISHED)
+    lasting = theirs.exclude(~Q(layers=Layers.ORDER), kind=Kind.WORK, status__in=Annotation.UNFINISHED)
     barred = Case(
         When(assignment.ORDERING, then=_people(assignment.barring(lasting, ordering=True))),
         default=_people(assignment.barring(theirs, ordering=False)),

@@ -8,7 +8,7 @@ from django.utils import timezone
 from annotator.core.errors import ConflictError
 from annotator.learning import proposals, training
 from annotator.models import Annotation, Document, Kind, Project, User
-from annotator.workflow import assignment, basis, patient_order, policy, transitions
+from annotator.workflow import assignment, basis, patient_order, policy, practice, transitions
 from annotator.workflow.automatic_adjudication import settle_if_unanimous
 from annotator.workflow.locking import annotation_lock, document_lock, project_lock
 from annotator.workflow.policy import Action
@@ -18,13 +18,14 @@ from inference.graph.annotation import Annotation as Graph
 from inference.graph.draft import Draft
 
 Status, SkipCause = Annotation.Status, Annotation.SkipCause
+_BY_PEOPLE = (Kind.WORK, Kind.GOLD, Kind.PRACTICE)
 
 
 def next_document(*, project: Project, user: User) -> Annotation | None:
-    """The person's oldest unfinished work, or else a document that needs an annotator."""
+    """The person's practice, then their oldest unfinished work, or else a document that needs an annotator."""
     with project_lock(project):
         policy.require(user, Action.NEXT_DOCUMENT, project)
-        annotation = assignment.unfinished(project=project, user=user).first()
+        annotation = _next_practice(project, user) or assignment.unfinished(project=project, user=user).first()
         if annotation is None:
             free = assignment.open_to(project=project, user=user).order_by(*assignment.queue_order(project))
             if (chosen := patient_order.next_note(project=project, user=user, queue=free)) is None:
@@ -40,6 +41,14 @@ def start(*, document: Document, user: User) -> Annotation:
         if annotation is None or annotation.skip_cause == SkipCause.LEFT:
             policy.require(user, Action.ANNOTATE, document)
             annotation = _take(document, user)
+    return _begin(annotation)
+
+
+def start_practice(*, document: Document, user: User) -> Annotation:
+    """The person's practice on one document, which they begin now if they have not."""
+    with document_lock(document):
+        policy.require(user, Action.PRACTISE, document)
+        annotation = _take_practice(document, user)
     return _begin(annotation)
 
 
@@ -67,9 +76,11 @@ def submit(*, annotation: Annotation, version: int, user: User | None = None) ->
             return annotation
         policy.require(user, Action.SUBMIT, annotation)
         if annotation.version != version or (annotation.kind == Kind.GOLD and basis.is_outdated(annotation)):
-            what = "annotation" if annotation.kind == Kind.WORK else "adjudication, or the work that it compares,"
+            what = "annotation" if annotation.kind != Kind.GOLD else "adjudication, or the work that it compares,"
             raise ConflictError(f"This {what} was changed elsewhere. Look it over, then submit again.")
         transitions.change(annotation, status=Status.SUBMITTED, submitted_at=timezone.now(), annotator=user)
+        if annotation.kind == Kind.PRACTICE:
+            return annotation
         basis.follow_work(annotation.document)
         settle_if_unanimous(annotation.document)
     training.after_submit(project=annotation.project)
@@ -110,7 +121,7 @@ def reopen(
     return annotation
 
 
-def release(*, project: Project, user: User, kinds: tuple[Kind, ...] = (Kind.WORK, Kind.GOLD)) -> None:
+def release(*, project: Project, user: User, kinds: tuple[Kind, ...] = _BY_PEOPLE) -> None:
     """Set aside the unfinished work of someone who can no longer do it. Call this under the project lock."""
     for annotation in list(
         project.annotations.filter(annotator=user, kind__in=kinds).unfinished().order_by("document")
@@ -146,6 +157,23 @@ def _take(document: Document, user: User) -> Annotation:
     return annotation
 
 
+def _next_practice(project: Project, user: User) -> Annotation | None:
+    if begun := practice.unfinished(project=project, user=user).first():
+        return begun
+    document = practice.due(project=project, user=user).first()
+    return _take_practice(document, user) if document else None
+
+
+def _take_practice(document: Document, user: User) -> Annotation:
+    """Practice is always to cut and to order, whatever the protocol."""
+    held = practice.held_by(document=document, user=user)
+    if held is None:
+        return document.annotations.create(project=document.project, annotator=user, kind=Kind.PRACTICE)
+    if held.status == Status.SKIPPED:
+        _return_to_author(held)
+    return held
+
+
 def _begin(annotation: Annotation) -> Annotation:
     """Fill in the starting point. The model may run here, so no transaction is open meanwhile."""
     if annotation.status != Status.ASSIGNED:
@@ -162,6 +190,7 @@ def _begin(annotation: Annotation) -> Annotation:
             status=Status.DRAFT,
             snapshot=snapshot,
             assisted=origin.assisted,
+            randomised=document.project.has_both_arms and origin.assisted == document.gets_proposals,
             model_name=origin.model,
             proposal=origin.proposal,
             updated=timezone.now(),
@@ -192,7 +221,7 @@ def _open(annotation: Annotation, **fields: Any) -> None:
 def _return_to_author(work: Annotation) -> None:
     """Work that was set aside joins the document at its present stage. Its log keeps what it was."""
     document, layers, snapshot = work.document, Layers(work.layers), work.snapshot
-    if work.status == Status.SKIPPED and layers != document.stage and layers != Layers.ORDER:
+    if work.kind == Kind.WORK and work.status == Status.SKIPPED and layers not in (document.stage, Layers.ORDER):
         layers = document.stage  # The others began under another protocol. The cuts serve for either.
         if snapshot:
             cuts = Draft(Graph(document.text, work.graph.segments, ()), notes=work.draft.notes)

@@ -15,7 +15,7 @@ from django.core.exceptions import PermissionDenied
 from annotator.core import access
 from annotator.core.errors import ConflictError
 from annotator.models import Annotation, Document, Kind, Membership, Project, Role, User
-from annotator.workflow import assignment, basis
+from annotator.workflow import assignment, basis, practice
 from inference.corpus import Layers
 from inference.errors import InputError
 
@@ -36,6 +36,8 @@ class Action(StrEnum):
     ANNOTATE = "annotate"
     ASSIGN = "assign"  # With `to`, a user.
     ADJUDICATE = "adjudicate"
+    PRACTISE = "practise"
+    MARK_PRACTICE = "mark practice"  # With `wanted`, which is false for taking the mark away.
     # On an annotation
     SUBMIT = "submit"
     SKIP = "skip"  # For an adjudication, this is giving it back.
@@ -126,6 +128,10 @@ def _annotate(user: User, role: Role, document: Document) -> None:
         return
     if held and held.skip_cause != SkipCause.LEFT:
         raise ConflictError(f"You have had {document} already.")
+    if practice.held_by(document=document, user=user):
+        raise ConflictError(f"You have had {document} for practice, so your work on it could not count.")
+    if practice.due(project=document.project, user=user).exists():
+        raise ConflictError("The practice documents come first. Press “Next document” on the project’s overview.")
     if role != Role.MANAGER and not assignment.needs_annotator(document):
         raise ConflictError(f"{document} has all the annotators it needs. A manager can still assign it.")
     if held:
@@ -135,6 +141,8 @@ def _annotate(user: User, role: Role, document: Document) -> None:
 def _assign(user: User | None, role: Role, document: Document, to: User) -> None:
     if access.role_in(to, document.project) is None:
         raise InputError(f"No member of {document.project} is called “{to}”.")
+    if practice.held_by(document=document, user=to):
+        raise ConflictError(f"{to} has had {document} for practice, so their work on it could not count.")
     held = assignment.held_by(document=document, user=to)
     if held and held.status == Status.SUBMITTED:
         raise ConflictError(f"{to} has submitted {document} already. Reopen that work instead.")
@@ -151,6 +159,22 @@ def _adjudicate(user: User, role: Role, document: Document) -> None:
         raise ConflictError(f"{document} has its gold annotation already.")
     if not gold and not document.submitted:
         raise ConflictError(f"{document} has no submitted work to adjudicate yet.")
+
+
+def _practise(user: User, role: Role, document: Document) -> None:
+    """Beginning practice, or going on with it."""
+    held = practice.held_by(document=document, user=user)
+    if held and held.status in Annotation.UNFINISHED:
+        return
+    if not practice.marked(document.project).filter(pk=document.pk, has_gold=True).exists():
+        raise ConflictError(f"{document} is not open for practice.")
+    if not practice.remaining(project=document.project, user=user).filter(pk=document.pk).exists():
+        raise ConflictError(f"You have had {document} already.")
+
+
+def _mark_practice(user: User | None, role: Role, document: Document, wanted: bool = True) -> None:
+    if wanted and not document.has_gold:
+        raise ConflictError(f"Practice is scored against gold, and {document} has none yet. Adjudicate it first.")
 
 
 def _submit(user: User, role: Role, annotation: Annotation) -> None:
@@ -183,6 +207,8 @@ def _reopen(user: User | None, role: Role, annotation: Annotation) -> None:
     if annotation.kind == Kind.GOLD:
         _check_nobody_orders(annotation)
         return
+    if annotation.kind == Kind.PRACTICE and annotation.status == Status.SUBMITTED:
+        raise ConflictError("Submitted practice cannot be reopened, since its author has been shown the gold.")
     if role != Role.MANAGER:
         _check_author_may_reopen(annotation)
     _check_can_return(annotation)
@@ -191,6 +217,8 @@ def _reopen(user: User | None, role: Role, annotation: Annotation) -> None:
 def _check_author_may_reopen(work: Annotation) -> None:
     if work.skip_cause == SkipCause.TAKEN_BACK:
         raise ConflictError("A manager took this work back, so only a manager can return it.")
+    if work.kind == Kind.PRACTICE:
+        return
     if _golds_resting_on(work):
         raise ConflictError("This work is settled or under adjudication. A manager can still reopen it.")
     if work.status == Status.SKIPPED and not assignment.needs_annotator(work.document):
@@ -202,6 +230,8 @@ def _check_can_return(work: Annotation) -> None:
     document = work.document
     if access.role_in(work.annotator, work.project) is None:
         raise ConflictError(f"{work.annotator} is not a member of this project, so could not finish the work.")
+    if work.kind == Kind.PRACTICE:
+        return
     settling = document.annotations.filter(kind=Kind.GOLD, layers=Layers.SEGMENTS).exclude(status=Status.SUBMITTED)
     if work.layers == Layers.ORDER and settling.exists():
         raise ConflictError("The segments are being adjudicated. Finish that before anyone orders them.")
@@ -240,6 +270,8 @@ _RULES: dict[Action, tuple[Role, Callable[..., None] | None]] = {
     Action.ANNOTATE: (Role.ANNOTATOR, _annotate),
     Action.ASSIGN: (Role.MANAGER, _assign),
     Action.ADJUDICATE: (Role.ADJUDICATOR, _adjudicate),
+    Action.PRACTISE: (Role.ANNOTATOR, _practise),
+    Action.MARK_PRACTICE: (Role.MANAGER, _mark_practice),
     Action.SUBMIT: (Role.ANNOTATOR, _submit),
     Action.SKIP: (Role.ANNOTATOR, _skip),
     Action.TAKE_BACK: (Role.MANAGER, _take_back),

@@ -41,6 +41,7 @@ def test_every_page_is_accessible_in_light_and_dark_keeps_markup_as_text_and_cha
     before = scene.work()
     pages = [route for route in routes() if route.name in PAGES.keys() - NOT_PAGES and "GET" in PAGES[route.name][0]]
     addresses = [scene.address(route) for route in pages if route.name not in SEEN_SIGNED_OUT]
+    addresses += [reverse("against-gold", args=[scene.project.annotations.get(kind="practice").pk])]
     addresses += [reverse("editor", args=[scene.gold.pk]), "/no-such-page/"]
     page = visit(scene.people["manager"], "/", reduced_motion="reduce")
     findings = [finding for address in addresses for finding in findings_on(page, address)]

@@ -88,6 +88,7 @@ def queue_every_job():
     from annotator.corpus import metadata, statistics
     from annotator.learning import proposals, training
     from annotator.models import Job, Project, User
+    from annotator.scoring import control, gold
     from annotator.transfer import exporting, uploads
 
     project, manager = Project.objects.get(), User.objects.get(username="manager")
@@ -100,6 +101,8 @@ def queue_every_job():
     uploads.confirm(upload=imported, user=manager, skip_invalid=False)
     for function, arguments in {
         reports.count_ahead: {},
+        gold.count_ahead: {},
+        control.count_ahead: {},
         metadata.refresh_job: {},
         proposals.propose_batch: Job.objects.filter(function="propose").first().arguments,
         training.score_upload: {"model_id": project.active_model_id},

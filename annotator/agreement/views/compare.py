@@ -8,8 +8,8 @@ from django.shortcuts import redirect, render
 from django.urls import path
 from django.views.decorators.http import require_safe
 
-from annotator.agreement import comparison, differing_times
-from annotator.agreement.contrast_drawing import drawing
+from annotator.agreement import comparison
+from annotator.agreement.contrast_drawing import panes
 from annotator.core import access
 from annotator.models import Role
 from annotator.workflow import policy
@@ -28,26 +28,18 @@ def compare(request: HttpRequest, document_id: int) -> HttpResponse:
     except InputError as refusal:
         messages.warning(request, str(refusal))
         return redirect("document", document_id)
-    contrast, text = found.contrast, document.text
-    misplaced = contrast.misplaced if found.has_order else []
-    blamed = {one.start for one in misplaced}
     context: dict[str, Any] = {
         "project": document.project,
         "document": document,
-        "found": found,
         "pair": found,
         "kappas": [{"measure": measure, "figure": found.agreement.of(measure)} for measure in Measure],
-        "pieces": [(piece, text[piece.start : piece.end], piece.start in blamed) for piece in contrast.pieces],
-        "differing_cuts": sum(not all(piece.cut_by) for piece in contrast.pieces),
-        "misplaced": [(one, text[one.start : contrast.piece_at(one.start).end]) for one in misplaced],
-        "differing_times": differing_times.between(found),
-        "graphs": [
-            (row, drawing(side, contrast) if found.has_order else None)
-            for row, side in zip(found.work, contrast.sides, strict=True)
-        ],
+        **panes(found),
         "notes": [
-            (row.annotator, contrast.piece_at(note.offset), note.text) for row in found.work for note in row.draft.notes
+            (row.annotator, found.contrast.piece_at(note.offset), note.text)
+            for row in found.work
+            for note in row.draft.notes
         ],
+        "can_open": True,
         "gold": policy.adjudication_of(document),
         "can_adjudicate": policy.allows(access.signed_in(request.user), policy.Action.ADJUDICATE, document),
     }

@@ -11,7 +11,7 @@ from annotator.core import access
 from annotator.corpus import metadata
 from annotator.models import Annotation, Kind, Role
 from annotator.projects import documents
-from annotator.workflow import adjudication, assignment, held_up, offers
+from annotator.workflow import adjudication, assignment, held_up, offers, practice
 
 PAGE_SIZE = 50
 MAX_MATCHES = 1000
@@ -45,6 +45,8 @@ def listing(request: HttpRequest, project_id: int) -> HttpResponse:
     matches = list(keys[: MAX_MATCHES + 1]) if form.cleaned_data.get("search") else None
     page = Paginator(keys if matches is None else matches[:MAX_MATCHES], PAGE_SIZE).get_page(request.GET.get("page"))
     ids = list(page)
+    must_practise = practice.due(project=project, user=user).exists()
+    available = assignment.open_to(project=project, user=user).filter(pk__in=[] if must_practise else ids)
     context = {
         "project": project,
         "form": form,
@@ -52,9 +54,9 @@ def listing(request: HttpRequest, project_id: int) -> HttpResponse:
         "has_more": matches is not None and len(matches) > MAX_MATCHES,
         "filtered": any(form.cleaned_data.values()),
         "documents": documents.with_work(project=project, user=user, ids=ids).defer("text", "meta", "candidates"),
-        "available": set(
-            assignment.open_to(project=project, user=user).filter(pk__in=ids).values_list("pk", flat=True)
-        ),
+        "available": set(available.values_list("pk", flat=True)),
+        "must_practise": must_practise,
+        "for_practice": set(practice.marked(project).filter(pk__in=ids).values_list("pk", flat=True)),
         "is_reviewer": access.has_role(user, project, Role.ADJUDICATOR),
         "is_manager": access.has_role(user, project, Role.MANAGER),
     }
@@ -75,6 +77,7 @@ def detail(request: HttpRequest, document_id: int) -> HttpResponse:
         "can_compare": len({one.annotator_id for one in submitted}) > 1,
         "meta": [(column, metadata.as_text(value)) for column, value in document.meta.items()],
         "offers": offers.on_document(document=document, annotations=annotations, user=user),
+        "must_practise": practice.due(project=project, user=user).exists(),
         "held_up": held_up.reason(document) if is_manager else "",
         "to_adjudicate": is_reviewer
         and "finished" in request.GET

@@ -15,7 +15,8 @@ from annotator.models import Document, Project, Role
 from annotator.projects import dashboard, documents, projects
 from annotator.projects.forms import SeenSettingsForm
 from annotator.projects.metadata_fields import MetadataFields
-from annotator.workflow import adjudication, assignment, held_up
+from annotator.scoring import practice_scores
+from annotator.workflow import adjudication, assignment, held_up, practice
 from inference.errors import InputError
 
 # What the overview shows of unfinished work.
@@ -69,11 +70,16 @@ def overview(request: HttpRequest, project_id: int) -> HttpResponse:
         "project": project,
         "has_documents": project.documents.exists(),
         "unfinished": unfinished.select_related("document").only(*LISTED)[:10],
-        "has_work": unfinished.exists() or assignment.open_to(project=project, user=user).exists(),
+        "has_work": assignment.has_next(project=project, user=user),
         "effort": dashboard.effort(project=project, user=user),
     }
     role = access.role_in(user, project)
-    if role != Role.ANNOTATOR:
+    if role == Role.ANNOTATOR:
+        context["trainee"] = trainee = practice_scores.trainee(project=project, user=user)
+        begun = practice.unfinished(project=project, user=user)
+        optional = practice.remaining(project=project, user=user).exclude(pk__in=begun.values("document"))
+        context["optional"] = [] if trainee.due else optional.only("external_id")[:10]
+    else:
         states = progress.count_states(project)
         context["states"] = [(state.value, state.label, count) for state, count in states.items()]
         context["to_adjudicate"] = adjudication.has_next(project=project, user=user)

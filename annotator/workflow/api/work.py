@@ -78,7 +78,7 @@ RESPONSES = {200: AnnotationSerializer, 409: ErrorSerializer}
 class NextDocument(APIView):
     @extend_schema(request=None, responses=NextSerializer)
     def post(self, request: Request, project_id: int) -> Response:
-        """Your oldest unfinished work, or else a new document; null when nothing is left for you."""
+        """Your practice, then your oldest unfinished work, or else a new document; null when none is left for you."""
         project = access.get_project(request.user, project_id)
         annotation = lifecycle.next_document(project=project, user=access.signed_in(request.user))
         return Response(NextSerializer({"annotation": annotation}).data)

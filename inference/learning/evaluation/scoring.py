@@ -92,10 +92,18 @@ def intervals(documents: Sequence[Counts]) -> dict[str, tuple[float, float] | No
     """For each figure, a 95% bootstrap interval over documents; None with fewer than two."""
     if len(documents) < 2:
         return dict.fromkeys(figures(documents))
-    draws = np.random.default_rng(0).multinomial(len(documents), np.full(len(documents), 1 / len(documents)), RESAMPLES)
+    draws = _draws(len(documents))
     totals = (np.tensordot(draws, np.array(part), 1) for part in zip(*documents, strict=True))
     samples = [_figures(Counts(*sample)) for sample in zip(*totals, strict=True)]
     return {name: _middle_95([sample[name] for sample in samples]) for name in samples[0]}
+
+
+def corrections_interval(documents: Sequence[Counts]) -> tuple[float, float] | None:
+    """The one of `intervals` that a page shows for many people, without the cost of the others."""
+    if len(documents) < 2:
+        return None
+    totals = _draws(len(documents)) @ np.array([[*own.cuts, *own.moves] for own in documents])
+    return _middle_95([_corrections(sample[:4], sample[4:]) for sample in totals.tolist()])
 
 
 def summary(ids: Sequence[str], documents: Sequence[Counts]) -> dict[str, Any]:
@@ -113,10 +121,9 @@ def _figures(total: Counts) -> Figures:
     shared, proposed, wanted, cut_documents = total.cuts
     errors = (proposed + wanted - 2 * shared, cut_documents)
     exact, chain, small_documents = total.exact_moves
-    means = [part / whole for part, whole in (errors, total.moves) if whole]
     timed, given, right, untimed, extra = total.times
     found = {
-        "corrections": round(float(sum(means)), 2) if means else None,
+        "corrections": _corrections(total.cuts, total.moves),
         "boundary_errors": _mean(*errors),
         "moves": _mean(exact, small_documents),
         "moves_baseline": _mean(chain, small_documents),
@@ -130,6 +137,17 @@ def _figures(total: Counts) -> Figures:
     }
     parts = [part for part in (found["boundary_f"], found["pair_accuracy"]) if part is not None]
     return found | {"overall": round(fmean(parts), 2) if parts else None}
+
+
+def _corrections(cuts: Iterable[float], moved: Iterable[float]) -> float | None:
+    shared, proposed, wanted, cut_documents = cuts
+    means = [part / whole for part, whole in ((proposed + wanted - 2 * shared, cut_documents), moved) if whole]
+    return round(float(sum(means)), 2) if means else None
+
+
+def _draws(documents: int) -> np.ndarray:
+    """How often each resample has each document."""
+    return np.random.default_rng(0).multinomial(documents, np.full(documents, 1 / documents), RESAMPLES)
 
 
 def _mean(part: float, whole: float) -> float | None:

@@ -7,9 +7,10 @@ from uuid import uuid4
 from django.urls import resolve, reverse
 from lxml import html
 
-from annotator.models import Annotation, Protocol, Role, User
+from annotator.models import Annotation, Kind, Protocol, Role, User
 from annotator.projects import projects
-from tests.cast import PASSWORD, TEXT
+from annotator.scoring import practice_scores
+from tests.cast import PASSWORD, TEXT, annotate
 from tests.forms import form_on, forms_of
 
 # Mostly the same edit, so that annotators often agree.
@@ -35,6 +36,11 @@ class RandomStudy:
         self.clients = {user: signed_in(user) for user in self.people}
         self.project.documents.update(double_draw=99, candidates=[9, 28])
         self.project.documents.create(external_id="case-2", text=TEXT, double_draw=0, candidates=[9, 28])
+        if seed % 3 == 1:  # In the others, practice comes about only if the manager presses for it.
+            example = self.project.documents.create(external_id="example", text=TEXT, candidates=[9, 28])
+            annotate(example, cast.manager, [28], [(0, 1)], kind=Kind.WORK)
+            annotate(example, cast.manager, [28], [(0, 1)], kind=Kind.GOLD)
+            practice_scores.mark(document=example, wanted=True)
         protocol = Protocol.values[seed // 2 % 2]
         projects.update_project(project_id=self.project.pk, proposals="off", protocol=protocol, guidelines="")
         self.seen, self.story, self.last, self.editing = [], [], {}, None
@@ -123,7 +129,7 @@ class RandomStudy:
         elif target.url_name == "editor":
             self.editing = user, target.kwargs["annotation_id"]
         else:
-            assert form.button not in ("Next document", "Annotate", "Continue"), self.story
+            assert form.button not in ("Next document", "Annotate", "Practise", "Continue"), self.story
             assert not form.button.startswith("Adjudicate"), self.story
 
     def act_in_editor(self, user, annotation_id, button=None):

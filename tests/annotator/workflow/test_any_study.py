@@ -4,16 +4,19 @@ That every offered button works is asserted by `RandomStudy`, as it presses them
 """
 
 import os
+from itertools import chain
 
 import pytest
 from django.urls import reverse
 
-from annotator.corpus import progress
+from annotator.agreement import cache
+from annotator.corpus import finished_work, progress
 from annotator.models import Annotation, Kind, Role
 from annotator.models.documents import COUNTERS
 from annotator.projects import documents
-from annotator.workflow import adjudication, assignment, lifecycle
+from annotator.workflow import adjudication, assignment, lifecycle, practice
 from tests.annotator.workflow.random_study import RandomStudy
+from tests.scene import undone
 
 STEPS = 60
 # The buttons that hand work out or in. Cuts that are all alike are settled by these, and by nothing else.
@@ -45,14 +48,37 @@ def assert_somebody_chose(gold, study):
             assert gold.graph == graphs[0]
 
 
+def counted(project):
+    """All that kappas, training and the queue read."""
+    ids = list(project.documents.order_by("pk").values_list("pk", flat=True))
+    shared = chain.from_iterable(document.labellings for _, document, _ in cache.read(ids))
+    return list(finished_work.values(ids)), list(shared), list(project.documents.order_by("pk").values_list(*COUNTERS))
+
+
+def assert_practice_stands_apart(project):
+    practised = project.annotations.filter(kind=Kind.PRACTICE)
+    worked = project.annotations.filter(kind=Kind.WORK)
+    assert not set(practised.values_list("document", "annotator")) & set(worked.values_list("document", "annotator"))
+    before = counted(project)
+    with undone():
+        practised.delete()
+        progress.recount(project.documents.all())
+        assert counted(project) == before
+
+
 def take_step(study, step):
     before = rows(study.project)
+    trainees = [user for user in study.people if practice.due(project=study.project, user=user).exists()]
     result = step()
     after = rows(study.project)
     if study.last["name"] in ("Save", "look"):
         finished = {pk: row for pk, row in before.items() if row["status"] == "submitted"}
         assert {pk: row for pk, row in after.items() if row["status"] == "submitted"} == finished
     for pk, row in after.items():
+        if pk not in before and row["kind"] == "work" and study.last["name"] != "Assign":
+            assert row["annotator_id"] not in [user.pk for user in trainees]
+        if row["kind"] == "practice" and before.get(pk, {}).get("status") == "submitted":
+            assert row == before[pk]
         if before.get(pk, {}).get("status") == "submitted":
             assert row == before[pk] or study.last["name"].lower() == "reopen"
         elif (row["kind"], row["status"]) == ("gold", "submitted"):
@@ -99,9 +125,10 @@ def test_a_random_study_keeps_every_rule(cast, signed_in, seed):
             take_step(study, study.step)
         work_until_nothing_is_left(study)
 
-        counted = list(cast.project.documents.order_by("pk").values_list(*COUNTERS))
+        counters = list(cast.project.documents.order_by("pk").values_list(*COUNTERS))
         progress.recount(cast.project.documents.all())
-        assert list(cast.project.documents.order_by("pk").values_list(*COUNTERS)) == counted
+        assert list(cast.project.documents.order_by("pk").values_list(*COUNTERS)) == counters
+        assert_practice_stands_apart(cast.project)
         assert_each_document_is_ordered_or_held_up(study)
     finally:
         print(*study.story, sep="\n")

@@ -1,0 +1,1 @@
+"""Scores against gold, for annotators, proposers and practice; and what the control share shows."""

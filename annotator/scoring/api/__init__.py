@@ -1,0 +1,1 @@
+"""The routes on gold, practice and the control share."""
