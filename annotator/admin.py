@@ -142,7 +142,7 @@ class ChatServerAdmin(admin.ModelAdmin):
     def has_module_permission(self, request: HttpRequest, obj: ChatServer | None = None) -> bool:
         return request.user.is_superuser
 
-    has_add_permission = has_view_permission = has_module_permission  # type: ignore[assignment]
+    has_add_permission = has_view_permission = has_module_permission
     has_change_permission = has_delete_permission = has_module_permission
 
     def get_fields(self, request: HttpRequest, obj: ChatServer | None = None) -> list[Any]:

@@ -12,7 +12,7 @@ from inference.errors import InputError
 _CLIENT_SETTINGS = ("address", "model", "context_tokens", "answer_tokens", "timeout")
 
 
-class ChatServerForm(forms.ModelForm):  # type: ignore[type-arg]
+class ChatServerForm(forms.ModelForm):
     # A field with "password" in its name is not kept for a form that arrives after sign-out.
     api_password = forms.CharField(
         label="Key",

@@ -43,7 +43,7 @@ def of(project: Project) -> Overview:
     choice = choices.of(project)
     proposals = _requests(project, choice).exclude(task=Task.SCORING)
     requests = proposals.values_list("status").annotate(Count("document", distinct=True))
-    counts = Counter(dict(requests))  # type: ignore[arg-type]
+    counts = Counter(dict(requests))
     return Overview(
         list(ChatServer.objects.all()),
         choice,

@@ -86,7 +86,8 @@ def _answers(job: Job, sender: Sender, held_out: list[corpus.Document]) -> dict[
     """By document id. Each is kept as it comes, so a job that is run again asks only for the rest."""
     answers: dict[str, Graph] = {}
     faults: list[str] = []
-    key, digest = {"source": sender.server.source, "task": Task.SCORING}, sender.prompt_digest
+    key: dict[str, Any] = {"source": sender.server.source, "task": Task.SCORING}
+    digest = sender.prompt_digest
 
     def keep(document: Document, **fields: Any) -> None:
         with transaction.atomic():

@@ -14,6 +14,8 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
+import jsonschema
+
 from benchmarks.chat.loopback import Request, Response, completion, serving
 from inference import ChatProposer, ChatServer, Document, evaluate, load_model, read_documents
 from inference.chat.prompt import ranked_for_examples
@@ -29,6 +31,7 @@ SETS = {"report": "case-reports", "note": "notes"}
 DOCUMENTS = {"train": 6, "test": 20}
 CONTEXT_TOKENS = 32_768
 FIGURES = ("corrections", "boundary_errors", "moves", "boundary_f", "pair_accuracy", "time_recall", "time_precision")
+_SCHEMA_HEADING = "===== JSON schema of the answer =====\n"
 _ANY_ANSWER = '{"segments": [{"clause": 1}], "central": null, "order": []}'
 
 
@@ -49,8 +52,8 @@ def cases(corpus: Path, split: str, kind: str) -> Iterator[Case]:
         yield Case(f"{kind}-{number:02}", document, training)
 
 
-def converse(case: Case, guidelines: str, answer: str) -> tuple[str, Reply]:
-    """The prompt as the server received it, and what the client made of `answer`."""
+def converse(case: Case, guidelines: str, answer: str) -> tuple[str, dict[str, Any], Reply]:
+    """The messages and the schema as the server received them, and what the client made of `answer`."""
     received: list[Request] = []
 
     def respond(request: Request) -> Response:
@@ -62,16 +65,16 @@ def converse(case: Case, guidelines: str, answer: str) -> tuple[str, Reply]:
         proposer = ChatProposer(server, guidelines=guidelines, examples=case.training, second_opinion=load_model())
         reply = proposer.ask(case.document.text, case.document.candidates)
     (request,) = received
-    schema = json.dumps(request.body["response_format"]["json_schema"]["schema"])
     turns = "".join(f"===== {turn['role']} =====\n{turn['content']}\n\n" for turn in request.body["messages"])
-    return f"{turns}===== JSON schema of the answer =====\n{schema}\n", reply
+    return turns, request.body["response_format"]["json_schema"]["schema"], reply
 
 
 def record(case: Case, guidelines: str, folder: Path) -> dict[str, Any]:
     """No word of the text is kept. The clauses are, so that the answer outlives the clause finder."""
     answer = json.loads((folder / f"{case.name}.answer.json").read_text(encoding="utf-8"))
-    prompt, _ = converse(case, guidelines, json.dumps(answer))
-    if prompt != (folder / f"{case.name}.prompt.txt").read_text(encoding="utf-8"):
+    prompt, schema, _ = converse(case, guidelines, json.dumps(answer))
+    jsonschema.validate(answer, schema)
+    if prompt != (folder / f"{case.name}.prompt.txt").read_text(encoding="utf-8").partition(_SCHEMA_HEADING)[0]:
         raise SystemExit(f"{case.name} was answered for another prompt than today's")
     text = case.document.text
     return {
@@ -89,7 +92,7 @@ def replay(own: list[Case], recording: dict[str, Any]) -> dict[str, Any]:
         if kept["text"] != text_fingerprint(case.document.text):
             raise SystemExit(f"{case.name} was recorded for another text")
         as_asked = case._replace(document=replace(case.document, candidates=tuple(kept["clauses"])))
-        prompt, reply = converse(as_asked, recording["guidelines"], json.dumps(kept["answer"]))
+        prompt, _, reply = converse(as_asked, recording["guidelines"], json.dumps(kept["answer"]))
         replies.append(reply)
         unchanged += _digest(prompt) == kept["prompt"]
     documents, model = [case.document for case in own], load_model()
@@ -133,7 +136,8 @@ def main() -> None:
     if options.prompts:
         options.prompts.mkdir(parents=True, exist_ok=True)
         for case in every:
-            prompt, _ = converse(case, guidelines, _ANY_ANSWER)
+            turns, schema, _ = converse(case, guidelines, _ANY_ANSWER)
+            prompt = f"{turns}{_SCHEMA_HEADING}{json.dumps(schema)}\n"
             (options.prompts / f"{case.name}.prompt.txt").write_text(prompt, encoding="utf-8")
         return
     if options.record:

@@ -28,14 +28,19 @@ class Answer(msgspec.Struct):
 
 
 def answer_schema(clauses: int) -> dict[str, Any]:
-    """In the strict form that hosted servers want: every key required, and no others."""
+    """In the strict form that hosted servers want: every key required, and no others.
+
+    Every list and string is bounded, since a weak model will repeat itself for as long as it is allowed.
+    """
     number = {"type": "integer", "minimum": 1, "maximum": clauses}
-    start = _closed({"clause": number, "time": {"anyOf": [{"type": "string"}, {"type": "null"}]}})
+    time = {"type": "string", "pattern": "^[-0-9P][-0-9PTYMWDHS:.]{1,18}$"}
+    start = _closed({"clause": number, "time": {"anyOf": [time, {"type": "null"}]}})
+    chain = {"type": "array", "items": number, "maxItems": clauses}
     return _closed(
         {
             "segments": {"type": "array", "items": start, "minItems": 1, "maxItems": clauses},
             "central": {"anyOf": [number, {"type": "null"}]},
-            "order": {"type": "array", "items": {"type": "array", "items": number, "maxItems": clauses}},
+            "order": {"type": "array", "items": chain, "maxItems": 2 * clauses},
         }
     )
 

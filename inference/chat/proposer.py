@@ -29,6 +29,7 @@ EXAMPLES = 3
 HALVINGS = 2
 # What an answer takes for a segment, and for a clause of the usual five to a segment, with room to spare.
 _TOKENS_A_SEGMENT, _TOKENS_A_CLAUSE = 24, 8
+_FEWEST_CLAUSES = 8
 # For the line that opens a question, and for a correction.
 _MARGIN_TOKENS = 150
 
@@ -132,12 +133,15 @@ class ChatProposer(Proposer):
         remarks: list[str] = []
         room, said = self._room, prompt.remark(given_segments=given_segments, written=written, day_first=day_first)
         for halved in range(HALVINGS + 1):
-            layout = Layout(text, offsets, examples, max(room, FEWEST_TEXT_TOKENS), max(most_clauses >> halved, 8))
+            layout = Layout(
+                text, offsets, examples, max(room, FEWEST_TEXT_TOKENS), max(most_clauses >> halved, _FEWEST_CLAUSES)
+            )
             try:
                 parts = self._ask_by_window(layout, said, before_request)
                 break
             except TooLongError as error:
-                if halved == HALVINGS:
+                is_smallest = layout.tokens <= FEWEST_TEXT_TOKENS and len(layout.clauses) <= _FEWEST_CLAUSES
+                if halved == HALVINGS or is_smallest:
                     raise
                 remarks = [f"It was asked again in smaller parts, because {error}."]
                 room = layout.tokens // 2

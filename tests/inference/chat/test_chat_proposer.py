@@ -165,6 +165,14 @@ def test_a_context_smaller_than_was_set_leads_to_smaller_windows(stand_in):
     assert "asked again in smaller parts" in remarks[0]
 
 
+def test_an_answer_that_is_always_cut_off_is_asked_for_three_times(stand_in):
+    stand_in.usually = completion('{"segments": [', finish_reason="length")
+    with pytest.raises(InputError, match="cut off"):
+        proposer(stand_in).ask(*numbered_log(120))
+    first, second, third = (len(clauses_of(request)) for request in stand_in.requests)
+    assert first == 120 > second > third
+
+
 def test_a_prompt_that_the_server_cut_silently_is_not_trusted(stand_in):
     stand_in.script = [completion('{"segments": [{"clause": 1}], "central": 1, "order": []}', prompt_tokens=512)]
     assert len(proposer(stand_in).ask(*numbered_log(60)).annotation.segments) == 60
