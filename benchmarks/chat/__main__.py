@@ -91,7 +91,8 @@ def replay(own: list[Case], recording: dict[str, Any]) -> dict[str, Any]:
         kept = recording[case.name]
         if kept["text"] != text_fingerprint(case.document.text):
             raise SystemExit(f"{case.name} was recorded for another text")
-        as_asked = case._replace(document=replace(case.document, candidates=tuple(kept["clauses"])))
+        training = [replace(each, candidates=recording["example_clauses"].get(each.id)) for each in case.training]
+        as_asked = Case(case.name, replace(case.document, candidates=tuple(kept["clauses"])), training)
         prompt, _, reply = converse(as_asked, recording["guidelines"], json.dumps(kept["answer"]))
         replies.append(reply)
         unchanged += _digest(prompt) == kept["prompt"]
@@ -142,7 +143,9 @@ def main() -> None:
         return
     if options.record:
         answered = [case for case in every if (options.record / f"{case.name}.answer.json").exists()]
-        kept = {"guidelines": guidelines} | {case.name: record(case, guidelines, options.record) for case in answered}
+        examples = (each for own in by_kind.values() for each in ranked_for_examples(own[0].training)[:EXAMPLES])
+        kept = {"guidelines": guidelines, "example_clauses": {each.id: find_candidates(each.text) for each in examples}}
+        kept |= {case.name: record(case, guidelines, options.record) for case in answered}
         lines = (f"{json.dumps(name)}:{json.dumps(value, separators=(',', ':'))}" for name, value in kept.items())
         path.write_text("{\n" + ",\n".join(lines) + "\n}\n", encoding="utf-8")
     recording = json.loads(path.read_text(encoding="utf-8"))
