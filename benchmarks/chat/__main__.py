@@ -3,7 +3,8 @@
 python -m benchmarks.chat CORPUS_FOLDER [--split test|train]
 
 To measure another model or prompt, --prompts FOLDER writes each conversation as NAME.prompt.txt. Put the answers
-beside them as NAME.answer.json; --record FOLDER then keeps those in place of the present ones.
+beside them as NAME.answer.json; --record FOLDER then keeps those in place of the present ones. The prompts in
+FOLDER/order ask for the order of the reference's segments. They give its cuts away, so keep them apart from the others.
 """
 
 import argparse
@@ -17,10 +18,9 @@ from typing import Any, NamedTuple
 import jsonschema
 
 from benchmarks.chat.loopback import Request, Response, completion, serving
-from inference import ChatProposer, ChatServer, Document, evaluate, load_model, read_documents
+from inference import ChatProposer, ChatServer, Document, load_model, read_documents
 from inference.chat.prompt import ranked_for_examples
 from inference.chat.proposer import EXAMPLES, Reply
-from inference.learning.batch import with_proposal
 from inference.learning.evaluation import scoring
 from inference.learning.examples import text_fingerprint
 from inference.proposing.imported import ImportedProposer
@@ -31,6 +31,7 @@ SETS = {"report": "case-reports", "note": "notes"}
 DOCUMENTS = {"train": 6, "test": 20}
 CONTEXT_TOKENS = 32_768
 FIGURES = ("corrections", "boundary_errors", "moves", "boundary_f", "pair_accuracy", "time_recall", "time_precision")
+_ORDER = "order/"
 _SCHEMA_HEADING = "===== JSON schema of the answer =====\n"
 _ANY_ANSWER = '{"segments": [{"clause": 1}], "central": null, "order": []}'
 
@@ -39,6 +40,12 @@ class Case(NamedTuple):
     name: str
     document: Document
     training: list[Document]
+
+    @property
+    def ordering(self) -> "Case":
+        """The second request for the same document, whose clauses are the reference's segments."""
+        cuts = self.document.labellings[0].annotation.cuts
+        return Case(f"{_ORDER}{self.name}", replace(self.document, candidates=cuts), self.training)
 
 
 def cases(corpus: Path, split: str, kind: str) -> Iterator[Case]:
@@ -63,7 +70,7 @@ def converse(case: Case, guidelines: str, answer: str) -> tuple[str, dict[str, A
     with serving(respond) as address:
         server = ChatServer(address, "recorded", context_tokens=CONTEXT_TOKENS)
         proposer = ChatProposer(server, guidelines=guidelines, examples=case.training, second_opinion=load_model())
-        reply = proposer.ask(case.document.text, case.document.candidates)
+        reply = proposer.ask(case.document.text, case.document.candidates, given_segments=case.name.startswith(_ORDER))
     (request,) = received
     turns = "".join(f"===== {turn['role']} =====\n{turn['content']}\n\n" for turn in request.body["messages"])
     return turns, request.body["response_format"]["json_schema"]["schema"], reply
@@ -80,43 +87,51 @@ def record(case: Case, guidelines: str, folder: Path) -> dict[str, Any]:
     return {
         "text": text_fingerprint(text),
         "prompt": _digest(prompt),
-        "clauses": find_candidates(text),
+        "clauses": case.document.candidates or find_candidates(text),
         "answer": answer,
     }
 
 
 def replay(own: list[Case], recording: dict[str, Any]) -> dict[str, Any]:
-    replies, unchanged = [], 0
-    for case in own:
+    replies, unchanged = {}, 0
+    for case in (each for whole in own for each in (whole, whole.ordering) if each.name in recording):
         kept = recording[case.name]
         if kept["text"] != text_fingerprint(case.document.text):
             raise SystemExit(f"{case.name} was recorded for another text")
         training = [replace(each, candidates=recording["example_clauses"].get(each.id)) for each in case.training]
         as_asked = Case(case.name, replace(case.document, candidates=tuple(kept["clauses"])), training)
         prompt, _, reply = converse(as_asked, recording["guidelines"], json.dumps(kept["answer"]))
-        replies.append(reply)
+        replies[case.name] = reply
         unchanged += _digest(prompt) == kept["prompt"]
     documents, model = [case.document for case in own], load_model()
-    answers = {each.id: reply.annotation for each, reply in zip(documents, replies, strict=True)}
+    answers = {case.document.id: replies[case.name].annotation for case in own}
 
     def scored(proposer_for: Callable[[Document], Any]) -> dict[str, Any]:
         counts = [scoring.count(each, scoring.attempt_of(proposer_for(each), each)) for each in documents]
         return _leading(scoring.summary(list(answers), counts))
 
-    as_file = evaluate(documents, [with_proposal(each, answers[each.id], "recorded") for each in documents])
+    asked_twice = [
+        scoring.count(
+            case.document, scoring.Attempt(replies[case.name].annotation, replies[case.ordering.name].annotation)
+        )
+        for case in own
+        if case.ordering.name in replies
+    ]
     return {
         "documents": len(own),
+        "answers": len(replies),
         "prompts_as_recorded": unchanged,
-        "mended": sum(bool(reply.remarks) for reply in replies),
+        "mended": sum(bool(reply.remarks) for reply in replies.values()),
         # Its cuts, and its order carried over to the reference's segments: as the Models tab scores it.
-        "chat": scored(lambda each: ImportedProposer(answers[each.id], "recorded", model)),
-        "chat_as_predictions": _leading(as_file, ("corrections", "boundary_errors", "clause_accuracy")),
+        "one_request": scored(lambda each: ImportedProposer(answers[each.id], "recorded", model)),
+        # As `tdag evaluate` scores it, and any model.
+        "two_requests": _leading(scoring.summary(list(answers), asked_twice)) if len(asked_twice) == len(own) else None,
         "default_model": scored(lambda each: model),
     }
 
 
-def _leading(summary: dict[str, Any], names: tuple[str, ...] = FIGURES) -> dict[str, Any]:
-    return {name: summary[name] for name in names} | {"corrections_interval": summary["intervals"]["corrections"]}
+def _leading(summary: dict[str, Any]) -> dict[str, Any]:
+    return {name: summary[name] for name in FIGURES} | {"corrections_interval": summary["intervals"]["corrections"]}
 
 
 def _digest(prompt: str) -> str:
@@ -132,10 +147,10 @@ def main() -> None:
     parser.add_argument("--guidelines", type=Path, default=HERE.parents[1] / "fixtures" / "guidelines.md")
     options = parser.parse_args()
     by_kind = {kind: list(cases(options.corpus, options.split, kind)) for kind in SETS}
-    every = [case for own in by_kind.values() for case in own]
+    every = [each for own in by_kind.values() for case in own for each in (case, case.ordering)]
     path, guidelines = HERE / f"answers-{options.split}.json", options.guidelines.read_text(encoding="utf-8")
     if options.prompts:
-        options.prompts.mkdir(parents=True, exist_ok=True)
+        (options.prompts / _ORDER).mkdir(parents=True, exist_ok=True)
         for case in every:
             turns, schema, _ = converse(case, guidelines, _ANY_ANSWER)
             prompt = f"{turns}{_SCHEMA_HEADING}{json.dumps(schema)}\n"
