@@ -28,6 +28,18 @@ def load_models() -> None:
     connections.close_all()
 
 
+def import_for_threads() -> None:
+    """What a worker's threads share. Two that enter one package at different modules can leave it half imported."""
+    import networkx  # noqa: F401
+    import scipy.optimize
+    import scipy.sparse.csgraph  # noqa: F401
+
+    import inference.chat.proposer
+    import inference.formats
+    import inference.learning.evaluation.scoring
+    import inference.learning.model  # noqa: F401
+
+
 def propose_once() -> None:
     """Whatever a model loads only when it is first used. That may start threads, so do it after the fork."""
     with suppress(InputError):

@@ -5,6 +5,8 @@ from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
+from scipy.sparse import csr_array
+from scipy.sparse.csgraph import shortest_path
 
 from inference.chat.answers import Answer
 from inference.chat.windows import Window
@@ -70,9 +72,6 @@ def _ordered(
     cut: Annotation, holders: Sequence[int], parts: Sequence[Answered], fallback: Proposer | None, repairs: list[str]
 ) -> Sequence[Edge]:
     """The valid graph that keeps most of what the answers say: a stated edge counts for more than an implied one."""
-    from scipy.sparse import csr_array
-    from scipy.sparse.csgraph import shortest_path
-
     size, edges = len(cut.segments), sorted(set(_stated(holders, parts)))
     if size < 2:
         return ()

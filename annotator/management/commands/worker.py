@@ -5,7 +5,7 @@ from annotator.chat import schedule
 from annotator.jobs import worker
 from annotator.learning import encodings
 from annotator.management import base
-from annotator.ops import checkpoints, scratch, supervision
+from annotator.ops import checkpoints, scratch, supervision, warm_up
 from annotator.workflow.lookahead import Lookahead
 
 
@@ -20,6 +20,7 @@ class Command(base.DatabaseCommand):
             supervision.submit_to_supervisor(supervisor)
         else:
             self.stderr.write("Waiting for jobs. Ctrl-C stops the worker once its job is done.", str)
+        warm_up.import_for_threads()
         checkpoints.start()
         worker.repeat(Lookahead().advance, pause=worker.POLL_SECONDS)
         worker.repeat(worker.recover, pause=worker.RECOVERY_SECONDS)
