@@ -29,11 +29,10 @@ def test_nothing_waits_for_a_slow_server_and_a_new_worker_carries_on(site, peopl
         assert manager.wait_for_job(manager.api("POST", f"{project}/export/", {})["id"])["status"] == "done"
         assert manager.api("GET", f"{project}/chat/documents/?status=sending")["count"] == 2
 
-        stand_in.usually = newest_first
-        site.worker().kill()
-        wait_for(lambda: site.query("SELECT count(*) FROM annotator_chatrequest WHERE status = 'done'") == [(8,)])
-        attempts = [row["attempts"] for row in manager.api("GET", f"{project}/chat/documents/")["results"]]
-        assert sorted(attempts) == [1] * 6 + [2] * 2
+    stand_in.usually = newest_first
+    site.worker().kill()
+    wait_for(lambda: site.query("SELECT count(*) FROM annotator_chatrequest WHERE status = 'done'") == [(8,)])
+    assert site.query("SELECT attempts FROM annotator_chatrequest ORDER BY attempts") == [(1,)] * 6 + [(2,)] * 2
 
     site.run("backup", tmp_path / "site.zip")
     with zipfile.ZipFile(tmp_path / "site.zip") as backup:
