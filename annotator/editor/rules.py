@@ -60,7 +60,7 @@ def next_draft(annotation: Annotation, operation: Operation) -> Draft:
             after = _answer(annotation, before, operation) if is_answer else operations.apply(before, operation)
         except CycleError as cycle:
             raise _find_cycle(before, _steps_of(operation)) or cycle from None
-    after = times.checked(annotation, operation, before, after)
+    after = times.checked(annotation, _steps_of(operation), before, after)
     if annotation.layers == Layers.ORDER and after.annotation.segments != before.annotation.segments:
         raise InputError("The segments of this document are settled; only their order can be changed.")
     if annotation.layers == Layers.SEGMENTS:

@@ -71,9 +71,8 @@ def doubts(annotation: Annotation, proposer: "Proposer") -> list[Question]:
     return list(time_doubts(asked, annotation.draft, only_objections=is_imported, **calendar))
 
 
-def checked(annotation: Annotation, operation: Operation, before: Draft, after: Draft) -> Draft:
+def checked(annotation: Annotation, steps: list[Operation], before: Draft, after: Draft) -> Draft:
     """Refuse an operation on times where they are off, and after a cut let each time follow its words."""
-    steps = operation["operations"] if operation["type"] == "group" else [operation]
     if any(step["type"] in _OPERATIONS for step in steps):
         require_on(annotation)
         return after

@@ -9,6 +9,7 @@ from contextlib import contextmanager, suppress
 from datetime import timedelta
 from typing import Any
 
+import psutil
 from django.db import DatabaseError, InterfaceError, OperationalError, connection
 from django.db.models import QuerySet
 from django.utils import timezone
@@ -114,13 +115,7 @@ def _attempt_of(job: Job) -> QuerySet[Job]:
 
 def _is_gone(worker: str) -> bool:
     host, _, pid = worker.rpartition(":")
-    if host != socket.gethostname() or os.name != "posix":
-        return False
-    try:
-        os.kill(int(pid), 0)  # Signal 0 only asks.
-    except OSError as error:
-        return isinstance(error, ProcessLookupError)
-    return False
+    return host == socket.gethostname() and not psutil.pid_exists(int(pid))
 
 
 def _worker_name(pid: int) -> str:

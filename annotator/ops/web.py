@@ -25,6 +25,7 @@ from inference.errors import InputError
 logger = logging.getLogger(__name__)
 
 RESTART_SECONDS = 1
+OPEN_FILES = 10_240
 
 
 @dataclass(frozen=True)
@@ -126,13 +127,12 @@ def _serve_until_stopped(listener: Listener, processes: int) -> bool:
 
 
 def _allow_many_open_files() -> None:
-    """Each file of a large upload is held open, and the usual allowance is 1,024 or fewer."""
+    """Each connection counts as an open file, and the usual allowance is 1,024 or fewer."""
     with suppress(ImportError, ValueError):  # Windows has no such limit; elsewhere we may be denied more.
         import resource
 
         allowed, ceiling = resource.getrlimit(resource.RLIMIT_NOFILE)
-        wanted = max(allowed, int(settings.DATA_UPLOAD_MAX_NUMBER_FILES) + 1024)
-        resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, ceiling))
+        resource.setrlimit(resource.RLIMIT_NOFILE, (max(allowed, OPEN_FILES), ceiling))
 
 
 def _load_in_child(listener: Listener) -> Any:

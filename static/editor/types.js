@@ -67,7 +67,7 @@
 
 /** @typedef {{key: string, label: string, operation: Operation, current: boolean, edges: Pair[], releases: string[]}} Choice */
 /** @typedef {{prompt: string, choices: Choice[], segments: number[], offset: number | null, boundaries: number[], topic: string}} Question */
-/** @typedef {{version: number, questions: Question[], more: boolean, fault: string, notice: string, caveat: string}} Findings */
+/** @typedef {{version: number, questions: Question[], more: boolean, fault: string, notice: string, caveat: string}} ReviewReply */
 /** @typedef {{pairs: number, earlier: number[], later: number[]}} Orderings */
 /** @typedef {{edges: Pair[], gained: Orderings, lost: Orderings}} Preview */
 

@@ -251,12 +251,12 @@ class ImportReport:
 
 def _include(labelling: Labelling, labellings: list[Labelling]) -> None:
     """Add a labelling unless it is there. A person has one for each layer, besides any gold."""
-    rivals = [other for other in labellings if other.annotator == labelling.annotator]
-    if labelling in rivals:
+    theirs = [other for other in labellings if other.annotator == labelling.annotator]
+    if labelling in theirs:
         return
     work = (Status.DRAFT, Status.SUBMITTED)
     if labelling.status in work and any(
-        other.status in work and other.origin.layers == labelling.origin.layers for other in rivals
+        other.status in work and other.origin.layers == labelling.origin.layers for other in theirs
     ):
         raise InputError(f"“{labelling.annotator}” has another, different annotation of this document")
     labellings.append(labelling)

@@ -3,7 +3,7 @@
 import { button, byId, make, setText } from "../dom.js";
 
 /** @import {Annotation} from "../state/annotation.js" */
-/** @import {Action, Findings, Question} from "../types.js" */
+/** @import {Action, ReviewReply, Question} from "../types.js" */
 /** @import {Workspace} from "../state/workspace.js" */
 
 /**
@@ -15,7 +15,7 @@ import { button, byId, make, setText } from "../dom.js";
  * @typedef {object} View
  * @property {boolean} open
  * @property {boolean} busy The question on show may be out of date.
- * @property {Findings | null} found
+ * @property {ReviewReply | null} found
  * @property {Answer[]} answers
  * @property {Action | null} notNow
  * @property {boolean} moving The segments in question are selected, to be moved by hand.
@@ -53,7 +53,7 @@ export class ReviewCard {
 
 /**
  * What the card says with no question to ask: a title, and what a review cannot promise.
- * @param {Findings | null} found
+ * @param {ReviewReply | null} found
  * @param {boolean} adjudication
  */
 function ending(found, adjudication) {

@@ -1,6 +1,6 @@
 /** The open questions, fetched again after each change. Only one request is ever in flight, since each runs a model. */
 
-/** @import {Findings} from "../types.js" */
+/** @import {ReviewReply} from "../types.js" */
 /** @import {Workspace} from "../state/workspace.js" */
 
 // Outside a review, the marks can wait for a pause in the editing.
@@ -10,7 +10,7 @@ const FIRST_PAUSE_MS = 100;
 const RETRY_MS = 4000;
 
 export class Questions {
-  /** The last reply. @type {Findings | null} */
+  /** The last reply. @type {ReviewReply | null} */
   found = null;
   #awaited = false;
   /** The version that a request is planned for. */
@@ -22,7 +22,7 @@ export class Questions {
 
   /**
    * @param {Workspace} workspace
-   * @param {(found: Findings, earlier: Findings | null) => void} arrived
+   * @param {(found: ReviewReply, earlier: ReviewReply | null) => void} arrived
    */
   constructor(workspace, arrived) {
     this.#workspace = workspace;

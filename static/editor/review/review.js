@@ -8,7 +8,7 @@ import { OfferedPlaces } from "./offered-places.js";
 import { Questions } from "./questions.js";
 
 /** @import {Answer} from "./card.js" */
-/** @import {Action, Choice, Findings, Question} from "../types.js" */
+/** @import {Action, Choice, ReviewReply, Question} from "../types.js" */
 /** @import {Workspace} from "../state/workspace.js" */
 
 /** @param {Question} question */
@@ -104,8 +104,8 @@ export class Review {
   }
 
   /**
-   * @param {Findings} found
-   * @param {Findings | null} earlier
+   * @param {ReviewReply} found
+   * @param {ReviewReply | null} earlier
    */
   #receive({ questions, fault, notice }, earlier) {
     const workspace = this.#workspace;
