@@ -16,6 +16,7 @@ from annotator.agreement import comparison, differing_times, downloads
 from annotator.core import access
 from annotator.core.api.bodies import checked
 from annotator.core.api.errors import ErrorSerializer
+from annotator.core.api.files import FileView
 from annotator.models import Role
 from annotator.workflow.api.work import AnnotationSerializer
 from inference.agreement.items import Measure
@@ -100,11 +101,7 @@ class Report(APIView):
         return HttpResponse(downloads.report_json(project), content_type="application/json")
 
 
-class ReportFile(APIView):
-    def perform_content_negotiation(self, request: Request, force: bool = False) -> Any:
-        """The name says what the file is; a client that accepts only CSV must not be refused."""
-        return super().perform_content_negotiation(request, force=True)
-
+class ReportFile(FileView):
     @extend_schema(
         operation_id="projects_agreement_file",
         parameters=[OpenApiParameter("name", str, OpenApiParameter.PATH, enum=list(downloads.FILES))],

@@ -13,6 +13,7 @@ from rest_framework.views import APIView
 from annotator.core import access
 from annotator.core.api.bodies import checked
 from annotator.core.api.errors import ErrorSerializer
+from annotator.core.api.files import FileView
 from annotator.editor import editing, review, rules, serializers, times
 from annotator.editor import state as editor_state
 from inference.formats.drawing import MEDIA_TYPES, PictureFormat, draw
@@ -114,7 +115,7 @@ class ActiveTimeView(APIView):
 
 
 @extend_schema(tags=["editing"])
-class DrawingView(APIView):
+class DrawingView(FileView):
     @extend_schema(
         parameters=[OpenApiParameter("extension", str, OpenApiParameter.PATH, enum=list(MEDIA_TYPES))],
         responses={(200, media_type): OpenApiTypes.BINARY for media_type in MEDIA_TYPES.values()}

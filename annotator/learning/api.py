@@ -16,6 +16,7 @@ from rest_framework.views import APIView
 
 from annotator.core import access
 from annotator.core.api.bodies import checked
+from annotator.core.api.files import FileView
 from annotator.jobs.api import JobSerializer
 from annotator.learning import proposals, registry, training
 from annotator.models import Project, Proposal, Role, TrainedModel
@@ -126,7 +127,7 @@ class Version(APIView):
         return Response(status=204)
 
 
-class VersionFile(APIView):
+class VersionFile(FileView):
     @extend_schema(responses={(200, "application/octet-stream"): OpenApiTypes.BINARY})
     def get(self, request: Request, model_id: int) -> FileResponse:
         """Download a version's file."""

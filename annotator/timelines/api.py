@@ -15,6 +15,7 @@ from rest_framework.views import APIView
 from annotator.core import access
 from annotator.core.api.bodies import checked
 from annotator.core.api.errors import ErrorSerializer
+from annotator.core.api.files import FileView
 from annotator.editor import rules, times
 from annotator.models import Document
 from annotator.timelines import downloads, patients, serializers
@@ -38,11 +39,7 @@ class Timeline(APIView):
         return Response(serializers.TimelineSerializer({**vars(chart), "version": annotation.version}).data)
 
 
-class FileView(APIView):
-    def perform_content_negotiation(self, request: Request, force: bool = False) -> Any:
-        """The address says what the file is, whatever the client accepts."""
-        return super().perform_content_negotiation(request, force=True)
-
+class TimelineFileView(FileView):
     def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
         super().initial(request, *args, **kwargs)
         if kwargs["extension"] not in downloads.MEDIA_TYPES:
@@ -54,7 +51,7 @@ class FileView(APIView):
 
 
 @extend_schema(tags=["timelines"])
-class TimelineFile(FileView):
+class TimelineFile(TimelineFileView):
     @extend_schema(
         operation_id="annotations_timeline_file",
         parameters=[EXTENSION, serializers.TimelineFileQuerySerializer],
@@ -93,7 +90,7 @@ class Patient(APIView):
 
 
 @extend_schema(tags=["timelines"])
-class PatientFile(FileView):
+class PatientFile(TimelineFileView):
     @extend_schema(operation_id="documents_patient_file", parameters=[EXTENSION], responses=FILE_RESPONSES)
     def get(self, request: Request, document_id: int, extension: str) -> HttpResponse:
         """The timeline of this document's patient as a figure or a CSV."""

@@ -10,14 +10,13 @@ from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import OpenApiResponse, extend_schema
 from rest_framework import serializers
 from rest_framework.exceptions import NotAcceptable
-from rest_framework.negotiation import DefaultContentNegotiation
 from rest_framework.request import Request
 from rest_framework.response import Response
-from rest_framework.views import APIView
 
 from annotator.core import access
 from annotator.core.api.bodies import checked
 from annotator.core.api.errors import ErrorSerializer
+from annotator.core.api.files import FileView
 from annotator.jobs.api import JobSerializer
 from annotator.models import Role, StoredFiles
 from annotator.transfer import exporting, stored_files
@@ -52,16 +51,7 @@ class ExportSerializer(serializers.Serializer[Any]):
             raise serializers.ValidationError(str(error)) from None
 
 
-class _FilesOrJSON(DefaultContentNegotiation):
-    """`Accept` is about the file. Whatever it says, a job or a refusal is JSON."""
-
-    def select_renderer(self, request: Request, renderers: Any, format_suffix: str | None = None) -> Any:
-        return renderers[0], renderers[0].media_type
-
-
-class Export(APIView):
-    content_negotiation_class: Any = _FilesOrJSON
-
+class Export(FileView):
     @extend_schema(parameters=[ExportSerializer], responses=_FILE | {406: _NOT_ACCEPTABLE, 422: ErrorSerializer})
     def get(self, request: Request, project_id: int) -> FileResponse:
         """The file, unless it is large: then POST. The header `TDAG-Export` says what it holds and leaves out.
@@ -94,9 +84,7 @@ class Export(APIView):
         return Response(JobSerializer(job).data, 202)
 
 
-class Download(APIView):
-    content_negotiation_class: Any = _FilesOrJSON
-
+class Download(FileView):
     @extend_schema(responses=_FILE)
     def get(self, request: Request, download_id: int) -> StreamingHttpResponse:
         """A file that an export job made. It is kept for a day."""

@@ -76,6 +76,11 @@ def test_the_graph_downloads(cast, get, extension, mark):
     assert reply["Content-Disposition"] == f'attachment; filename="story-1.{extension}"'
 
 
+def test_a_client_that_accepts_only_the_picture_gets_it(cast, signed_in):
+    address = reverse("api:editor-drawing", args=[begin(cast).pk, "svg"])
+    assert signed_in(cast.ann).get(address, headers={"Accept": "image/svg+xml"})["Content-Type"] == "image/svg+xml"
+
+
 def test_an_unknown_picture_format_is_not_found(cast, get):
     assert get("api:editor-drawing", begin(cast), "gif").status_code == 404
 
