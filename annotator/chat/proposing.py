@@ -9,6 +9,7 @@ from annotator import jobs
 from annotator.chat import choices, servers
 from annotator.chat.sending import Sender, StoppedError
 from annotator.core import faults
+from annotator.core.wording import counted
 from annotator.corpus import progress
 from annotator.learning import outside_proposals
 from annotator.models import ChatChoice, ChatRequest, Document, Job, Project, Proposals, User
@@ -96,7 +97,7 @@ class _Run:
 
     def summary(self) -> str:
         made, failed = self.outcomes.count(Status.DONE), self.outcomes.count(Status.FAILED)
-        return f"{made:,} document{'s' * (made != 1)} got a proposal" + (f", and {failed:,} failed." if failed else ".")
+        return f"{counted(made, 'document')} got a proposal" + (f", and {failed:,} failed." if failed else ".")
 
     def ask_all(self) -> None:
         self.sender = Sender(self.project, for_proposals=True)

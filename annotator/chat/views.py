@@ -10,6 +10,7 @@ from django.views.decorators.http import require_http_methods, require_POST, req
 
 from annotator.chat import choices, overview, proposing, scoring
 from annotator.core import access
+from annotator.core.wording import counted
 from annotator.models import ChatChoice, ChatServer, Project, Role, User
 
 
@@ -64,7 +65,7 @@ def discard(request: HttpRequest, project_id: int) -> HttpResponse:
     if request.method != "POST":
         return render(request, "chat/discard.html", {"project": project, "choice": choices.of(project)})
     count = choices.discard(project=project, user=user)
-    messages.success(request, f"Discarded {count:,} proposal{'s' * (count != 1)}.")
+    messages.success(request, f"Discarded {counted(count, 'proposal')}.")
     proposing.start_if_due(project=project, user=user)
     return redirect("chat", project.pk)
 

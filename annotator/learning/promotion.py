@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from django.db import transaction
 
+from annotator.core.wording import counted
 from annotator.learning import model_files, proposals
 from annotator.models import Project, TrainedModel
 from inference import corpus
@@ -128,7 +129,7 @@ def _verdict(version: TrainedModel, evaluation: Evaluation, undisturbed: bool) -
             "On the models page you can choose the new version, or let new versions take over again."
         )
     return (
-        f"On {evaluation.documents:,} held-out document{'s' * (evaluation.documents != 1)}, {version} left "
+        f"On {counted(evaluation.documents, 'held-out document')}, {version} left "
         f"{evaluation.scores['corrections']:.2f} corrections a document, and {incumbent} "
         f"{evaluation.incumbent_scores['corrections']:.2f}. {outcome}"
     )

@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import Any
 
 from django.db.models import TextChoices
-from django.template.defaultfilters import pluralize
 
+from annotator.core.wording import counted
 from annotator.learning import proposals
 from annotator.models import Kind, Project
 from annotator.transfer.known_documents import KnownDocument, KnownDocuments, Slot
@@ -198,4 +198,4 @@ def _is_stored(labelling: Labelling, snapshot: dict[str, Any] | None) -> bool:
 
 def _amounts(documents: int, annotations: int) -> str:
     counts = ((documents, "document"), (annotations, "annotation"))
-    return " and ".join(f"{count:,} {noun}{pluralize(count)}" for count, noun in counts if count)
+    return " and ".join(counted(count, noun) for count, noun in counts if count)

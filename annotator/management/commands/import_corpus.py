@@ -2,8 +2,7 @@ from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
-from django.template.defaultfilters import pluralize
-
+from annotator.core.wording import counted
 from annotator.management.base import DatabaseCommand
 from annotator.management.reading import add_reading_arguments, reading_options
 from annotator.models import Project
@@ -42,12 +41,12 @@ class Command(DatabaseCommand):
             self._print_diagnostics(refusal.plan, "error")
             faults = len(refusal.plan.import_report.faults)
             hint = f" --skip-invalid would import {refusal.plan.additions}." if refusal.plan.additions else ""
-            raise InputError(f"Nothing was imported, because of {faults:,} fault{pluralize(faults)}.{hint}") from None
+            raise InputError(f"Nothing was imported, because of {counted(faults, 'fault')}.{hint}") from None
         self._print_diagnostics(plan, "skipped")
         self.stdout.write(import_summary.outcome(plan)["message"])
         if encodings := import_summary.encodings(plan):
-            counted = (f"{name} ({count:,} file{pluralize(count)})" for name, count in encodings.most_common())
-            self.stdout.write(f"Encoding: {', '.join(counted)}.")
+            files = (f"{name} ({counted(count, 'file')})" for name, count in encodings.most_common())
+            self.stdout.write(f"Encoding: {', '.join(files)}.")
 
     def _print_diagnostics(self, plan: Plan, fault_label: str) -> None:
         for warning in plan.import_report.grouped_warnings():
