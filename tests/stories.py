@@ -30,7 +30,7 @@ def blorps(numbers, status=Status.SUBMITTED, layers=Layers.BOTH):
     for number in numbers:
         one, two, three = (things[(number * step + step) % len(things)] for step in (1, 2, 3))
         first = f"The {one} was red. The {two} was blue, and the {three} cost {number} pounds. "
-        second = f"Zib the {three} was green. Two days later the {one} was sold."
+        second = f"Zib the {three} was green. A few days later the {one} was sold."
         annotation = Annotation.from_cuts(first + second, [len(first)], [(1, 0)])
         labelling = Labelling("kim", annotation, status, Origin(layers))
         documents.append(Document(f"blorp-{number}", annotation.text, labellings=(labelling,)))

@@ -58,6 +58,11 @@ class Model(Proposer):
     def relation_worth(self) -> tuple[float, float, float]:
         return self.recipe.relation_worth
 
+    @property
+    def orders_by_times(self) -> bool:
+        # The thesis's method is repeated as it was published.
+        return self.card["recipe"] != "thesis"
+
     def knows_language(self, text: str) -> bool:
         # A card from the first release does not say. An adapted model may have learnt another language.
         return not self.card.get("english_only", "base" not in self.card) or analyse(text).is_english

@@ -75,6 +75,11 @@ class Proposer(ABC):
         """What getting a forward, a backward and a null pair right is worth to the decoder."""
         return (1, 1, 1)
 
+    @property
+    def orders_by_times(self) -> bool:
+        """Whether its times have a say in its order."""
+        return True
+
     def cut_offsets(self, text: str, candidates: Sequence[int]) -> tuple[int, ...]:
         """Where it may cut, given the document's candidates: the start of each one's token, sorted and once each."""
         return inner_offsets(text, token_starts(text, candidates))
@@ -122,7 +127,10 @@ class Proposer(ABC):
         if (looked_at := compared(scores)).any():
             doubts.append(float(1 - scores[looked_at].max(axis=1).mean()))
         segmented = Draft(annotation, draft.stated_times()) if draft else Draft(annotation)
-        evidence = TimeEvidence(segmented, self.propose_times(segmented, written=written, day_first=day_first))
+        proposed = self.propose_times(segmented, written=written, day_first=day_first)
+        if not self.orders_by_times:
+            proposed = proposed._replace(confidences=[0] * len(proposed.times), central_confidence=0)
+        evidence = TimeEvidence(segmented, proposed)
         scores = decoder_scores(self, scores, annotation, draft)
         evidence.vote(scores)
         fixed = evidence.fixed(draft.fixed_relations(annotation) if draft else {})

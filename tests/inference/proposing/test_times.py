@@ -76,6 +76,12 @@ def test_without_times_none_is_proposed_and_the_order_is_the_same():
     assert ordered(timer, times=False) == ordered(timer).with_times()
 
 
+def test_a_proposer_can_keep_its_times_out_of_its_order(monkeypatch):
+    monkeypatch.setattr(Timer, "orders_by_times", False)
+    proposal = ordered(Timer(["2014", None, None, "2012"], 0.9))
+    assert (proposal.edges, sum(map(bool, proposal.times))) == (CHAIN, 2)
+
+
 def test_a_proposer_must_give_a_confidence_for_each_segment():
     timer = Timer([None] * 4, 0.9)
     timer.proposed = timer.proposed._replace(confidences=[1])
