@@ -9,7 +9,7 @@ install: .venv/installed
 run: .venv/installed
 	@exec $(BIN)/python manage.py serve $(ARGS)
 
-test: .venv/installed-dev
+test: .venv/installed-dev node_modules/.package-lock.json
 	$(BIN)/python -m tests.browser.install
 	$(BIN)/python -m pytest --numprocesses auto --maxprocesses 4 --dist loadfile $(ARGS)
 

@@ -2,6 +2,7 @@
 
 from typing import Any, ClassVar
 
+from django.conf import settings
 from django.contrib import admin, messages
 from django.contrib.auth import admin as auth_admin
 from django.contrib.auth import forms as auth_forms
@@ -16,11 +17,25 @@ from django.shortcuts import redirect
 from django.urls import reverse, reverse_lazy
 from django.utils.decorators import method_decorator
 
-from annotator.accounts import people
+from annotator import access_log
+from annotator.access_log import Event
+from annotator.accounts import identities, people, tokens
 from annotator.chat import servers
 from annotator.chat.forms import ChatServerForm
 from annotator.core import access
-from annotator.models import Annotation, ChatServer, Document, Edit, Kind, Membership, Project, Role, Token, User
+from annotator.models import (
+    Annotation,
+    ChatServer,
+    Document,
+    Edit,
+    Identity,
+    Kind,
+    Membership,
+    Project,
+    Role,
+    Token,
+    User,
+)
 from annotator.projects import documents, members, projects
 from annotator.projects.forms import SeenSettingsForm
 from annotator.workflow import lifecycle, policy
@@ -29,6 +44,15 @@ from inference.errors import InputError
 # What a deletion takes with it: rows, counts, permissions that are lacking, and rows that forbid it.
 Consequences = tuple[list[Any], dict[str, int], set[str], list[str]]
 ONLY_ADMIN = "This is the only site admin who can sign in. Make someone else an admin first."
+POWERS = {
+    "username": "name",
+    "is_active": "active",
+    "is_staff": "staff",
+    "is_superuser": "site admin",
+    "groups": "groups",
+    "user_permissions": "permissions",
+    "permissions": "permissions",
+}
 
 
 class StaffSite(admin.AdminSite):
@@ -48,7 +72,33 @@ class StaffSite(admin.AdminSite):
 site = StaffSite()
 # It would list every related row, and go round the services.
 site.disable_action("delete_selected")
-site.register(Group, auth_admin.GroupAdmin)
+
+
+class LoggedPowers(admin.ModelAdmin):
+    """For accounts and groups: what changes who may do what goes into the access log."""
+
+    def construct_change_message(self, request: HttpRequest, form: Any, formsets: Any, add: bool = False) -> Any:
+        changes = [f"{POWERS[name]}: {_shown(form.cleaned_data[name])}" for name in form.changed_data if name in POWERS]
+        if isinstance(form, ModelForm) and changes:
+            did = "Made" if add else "Changed"
+            subject = f"{self.opts.verbose_name} {form.initial.get('username') or form.instance}"
+            access_log.record(Event.ROLE_CHANGED, f"{did} the {subject} ({'; '.join(changes)})")
+        return super().construct_change_message(request, form, formsets, add)
+
+    def delete_model(self, request: HttpRequest, obj: Model) -> None:
+        access_log.record(Event.DELETED, f"The {self.opts.verbose_name} {obj}")
+        super().delete_model(request, obj)
+
+
+def _shown(value: Any) -> str:
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    return value if isinstance(value, str) else ", ".join(each.name for each in value) or "none"
+
+
+@admin.register(Group, site=site)
+class GroupAdmin(LoggedPowers, auth_admin.GroupAdmin):
+    pass
 
 
 class LargeTable(admin.ModelAdmin):
@@ -98,7 +148,7 @@ class PasswordForm(auth_forms.AdminPasswordChangeForm):
 
 
 @admin.register(User, site=site)
-class UserAdmin(auth_admin.UserAdmin):
+class UserAdmin(LoggedPowers, auth_admin.UserAdmin):
     form, change_password_form = UserForm, PasswordForm
     list_display = ["username", "email", "is_active", "is_staff", "is_superuser", "last_login"]
 
@@ -130,6 +180,29 @@ class TokenAdmin(LargeTable):
     list_select_related = ["user"]
     exclude = ["digest"]
     search_fields = ["user__username"]
+
+    def delete_model(self, request: HttpRequest, obj: Token) -> None:
+        tokens.revoke(user=obj.user, token_id=obj.pk)
+
+
+@admin.register(Identity, site=site)
+class IdentityAdmin(LargeTable):
+    list_display = ["label", "user", "issuer", "subject"]
+    list_select_related = ["user"]
+    search_fields = ["user__username", "label", "subject"]
+
+    def has_delete_permission(self, request: HttpRequest, obj: Identity | None = None) -> bool:
+        return request.user.is_superuser
+
+    def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Consequences:
+        (identity,) = objs
+        has_password = settings.TDAG_PASSWORDS and identity.user.has_usable_password()
+        if not has_password and people.is_only_admin(identity.user):
+            return [], {}, set(), [ONLY_ADMIN]
+        return super().get_deleted_objects(objs, request)
+
+    def delete_model(self, request: HttpRequest, obj: Identity) -> None:
+        identities.disconnect(obj)
 
 
 @admin.register(ChatServer, site=site)
@@ -227,6 +300,10 @@ class DocumentAdmin(LargeTable):
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Document]:
         return super().get_queryset(request).defer("text", "meta", "candidates").prefetch_related("project")
+
+    def render_change_form(self, request: HttpRequest, context: dict[str, Any], *args: Any, **options: Any) -> Any:
+        access_log.opened(context["original"], "In the site admin")
+        return super().render_change_form(request, context, *args, **options)
 
     def view_on_site(self, obj: Document) -> str:
         return reverse("document", args=[obj.pk])

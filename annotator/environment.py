@@ -5,6 +5,8 @@ import secrets
 import sqlite3
 import tempfile
 from contextlib import suppress
+from dataclasses import dataclass, field
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 from urllib.parse import SplitResult, urlsplit
@@ -16,6 +18,7 @@ from django.core.exceptions import ImproperlyConfigured
 # A commit is on the disk itself before it is acknowledged. On macOS that takes fullfsync; elsewhere it changes nothing.
 DURABILITY = "PRAGMA synchronous=FULL; PRAGMA fullfsync=ON"
 WAL_BYTES = 8 * 1024**2
+LONGEST_IDLE_MINUTES = 7 * 24 * 60
 
 
 def home() -> Path:
@@ -72,6 +75,60 @@ def origin_of(url: SplitResult) -> str:
     """The origin as a browser spells it: in lower case, and without a default port."""
     is_default = url.port in (None, 443 if url.scheme == "https" else 80)
     return f"{url.scheme}://{host_of(url)}{'' if is_default else f':{url.port}'}"
+
+
+@dataclass(frozen=True)
+class Provider:
+    """An OpenID Connect provider, and how it knows this site."""
+
+    issuer: str
+    client_id: str
+    client_secret: str = field(repr=False)
+    name: str = "single sign-on"
+
+
+def provider() -> Provider | None:
+    names = [f"TDAG_OIDC_{name}" for name in ("ISSUER", "CLIENT_ID", "CLIENT_SECRET", "NAME")]
+    issuer, client_id, secret, name = values = [os.environ.get(each, "").strip() for each in names]
+    if not any(values):
+        return None
+    if not (issuer and client_id):
+        raise ImproperlyConfigured("single sign-on needs both TDAG_OIDC_ISSUER and TDAG_OIDC_CLIENT_ID.")
+    if not _is_issuer(issuer):
+        raise ImproperlyConfigured(
+            f"TDAG_OIDC_ISSUER is {issuer!r}; it should look like https://login.example.org/realms/staff, "
+            "without /.well-known/openid-configuration. Only a provider on this machine may use http."
+        )
+    if not (find_spec("authlib") and find_spec("requests")):
+        raise ImproperlyConfigured("single sign-on needs Authlib. Install TDAG Annotator with its [oidc] extra.")
+    return Provider(issuer, client_id, secret, name or Provider.name)
+
+
+def _is_issuer(value: str) -> bool:
+    try:
+        url = urlsplit(value)
+    except ValueError:
+        return False
+    schemes = ("https", "http") if url.hostname in ("localhost", "127.0.0.1", "::1") else ("https",)
+    return bool(url.hostname) and url.scheme in schemes and "/.well-known/" not in url.path and not url.query
+
+
+def takes_passwords(provider: Provider | None) -> bool:
+    value = os.environ.get("TDAG_PASSWORDS", "").strip().lower() or "on"
+    if value not in ("on", "off"):
+        raise ImproperlyConfigured(f"TDAG_PASSWORDS is {value!r}; it should be on or off.")
+    if value == "off" and not provider:
+        raise ImproperlyConfigured("with TDAG_PASSWORDS off and no TDAG_OIDC_ISSUER, nobody could sign in.")
+    return value == "on"
+
+
+def idle_seconds() -> int:
+    value = os.environ.get("TDAG_IDLE_MINUTES", "").strip() or "30"
+    if not value.isdecimal() or int(value) > LONGEST_IDLE_MINUTES:
+        raise ImproperlyConfigured(
+            f"TDAG_IDLE_MINUTES is {value!r}; it should be a whole number up to {LONGEST_IDLE_MINUTES}, or 0 for never."
+        )
+    return 60 * int(value)
 
 
 def has_wal_reset_bug(version: tuple[int, ...]) -> bool:

@@ -34,6 +34,8 @@ MIDDLEWARE = [
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "annotator.accounts.idle_sessions.middleware",
+    "annotator.access_log.recording.middleware",
     "annotator.core.unsent_forms.LoginRequiredMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
@@ -97,7 +99,11 @@ WHITENOISE_ALLOW_ALL_ORIGINS = False
 # Accounts
 
 AUTH_USER_MODEL = "annotator.User"
-AUTHENTICATION_BACKENDS = ["annotator.backends.PasswordBackend"]
+AUTHENTICATION_BACKENDS = ["annotator.backends.PasswordBackend", "annotator.backends.ProviderBackend"]
+TDAG_OIDC = environment.provider()
+TDAG_PASSWORDS = environment.takes_passwords(TDAG_OIDC)
+TDAG_IDLE_SECONDS = environment.idle_seconds()
+SESSION_ENGINE = "annotator.accounts.idle_sessions"
 LOGIN_URL = "sign-in"
 LOGIN_REDIRECT_URL = "home"
 AUTH_PASSWORD_VALIDATORS = [

@@ -20,10 +20,14 @@ API = [
     "learning.api",
     "chat.api",
     "jobs.api",
+    "access_log.api",
     "core.api.schema",
 ]
 PAGES = [
-    "accounts.views",
+    "accounts.views.signing_in",
+    "accounts.views.single_sign_on",
+    "accounts.views.links",
+    "accounts.views.account",
     "projects.views.projects",
     "projects.views.members",
     "projects.views.documents",
@@ -38,6 +42,7 @@ PAGES = [
     "learning.views",
     "chat.views",
     "jobs.views",
+    "access_log.views",
     "ops.views",
     "core.api.reference",
     "core.unsent_forms",

@@ -4,7 +4,7 @@ const PAUSE_MS = 700;
 
 /** @returns {Promise<HTMLElement | null | undefined>} The live part as it is now; undefined if there was no answer. */
 async function fetchLivePart() {
-  const response = await fetch(location.href).catch(() => undefined);
+  const response = await fetch(location.href, { headers: { Background: "yes" } }).catch(() => undefined);
   if (!response || response.status >= 500) return undefined;
   return new DOMParser().parseFromString(await response.text(), "text/html").getElementById("live");
 }

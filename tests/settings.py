@@ -7,7 +7,8 @@ import tempfile
 
 # Each xdist process imports this module afresh, and so has a folder of its own.
 os.environ["TDAG_HOME"] = tempfile.mkdtemp(prefix="tdag-tests-")
-os.environ.pop("TDAG_URL", None)
+for name in [name for name in os.environ if name.startswith(("TDAG_URL", "TDAG_OIDC", "TDAG_PASSWORDS", "TDAG_IDLE"))]:
+    del os.environ[name]
 os.environ["OMP_NUM_THREADS"] = "1"  # Tests run side by side, and fill the cores already.
 atexit.register(shutil.rmtree, os.environ["TDAG_HOME"], ignore_errors=True)
 

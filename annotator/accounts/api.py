@@ -2,8 +2,10 @@
 
 from typing import Any
 
+from django.conf import settings
 from django.contrib.auth import update_session_auth_hash
 from django.contrib.auth.forms import PasswordChangeForm
+from django.core.exceptions import PermissionDenied
 from django.db.models import QuerySet
 from django.urls import path
 from drf_spectacular.utils import extend_schema
@@ -13,6 +15,7 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from annotator.accounts import tokens
+from annotator.accounts.throttling import PASSWORDS_OFF
 from annotator.core import access
 from annotator.core.api.bodies import checked
 from annotator.models import Token, User
@@ -57,6 +60,8 @@ class Password(APIView):
     @extend_schema(request=PasswordSerializer, responses={204: None})
     def post(self, request: Request) -> Response:
         """Change your password."""
+        if not settings.TDAG_PASSWORDS:
+            raise PermissionDenied(PASSWORDS_OFF)
         given = checked(PasswordSerializer, request.data)
         twice = dict.fromkeys(["new_password1", "new_password2"], given["new_password"])
         form = PasswordChangeForm(access.signed_in(request.user), given | twice)

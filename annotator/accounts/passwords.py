@@ -2,8 +2,15 @@
 
 from django.db.models import Q
 
+from annotator import access_log
+from annotator.access_log import Event
 from annotator.accounts import throttling
 from annotator.models import Link, User
+
+
+def revoke_secrets(user: User) -> None:
+    user.tokens.all().delete()
+    Link.objects.filter(Q(user=user) | Q(issuer=user)).delete()
 
 
 class RevokeOnChange:
@@ -16,6 +23,6 @@ class RevokeOnChange:
         return "A new password ends the account’s API tokens, and the unused links made for it or by it."
 
     def password_changed(self, password: str, user: User) -> None:
-        user.tokens.all().delete()
-        Link.objects.filter(Q(user=user) | Q(issuer=user)).delete()
+        revoke_secrets(user)
         throttling.forget(user.username)
+        access_log.record(Event.ACCOUNT_CHANGED, f"Set the password of {user}")

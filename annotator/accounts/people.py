@@ -5,17 +5,20 @@ from collections.abc import Iterable
 from datetime import timedelta
 from typing import Any
 
+from django.conf import settings
 from django.contrib.auth.hashers import UNUSABLE_PASSWORD_PREFIX, make_password
 from django.core.exceptions import PermissionDenied
 from django.db import IntegrityError, transaction
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.urls import reverse
 from django.utils import timezone
 
+from annotator import access_log
+from annotator.access_log import Event
 from annotator.accounts import tokens
 from annotator.core import access
 from annotator.core.errors import ConflictError
-from annotator.models import Annotation, Link, Membership, Project, Role, User
+from annotator.models import Annotation, Identity, Link, Membership, Project, Role, User
 
 Purpose = Link.Purpose
 LIFETIMES = {
@@ -40,7 +43,16 @@ def imported_accounts() -> QuerySet[User]:
 
 
 def able_to_sign_in() -> QuerySet[User]:
-    return User.objects.filter(is_active=True).exclude(password__startswith=UNUSABLE_PASSWORD_PREFIX)
+    """The same rule as `User.can_sign_in`."""
+    has_way_in = Q(pk__in=Identity.objects.at_provider().values("user"))
+    if settings.TDAG_PASSWORDS:
+        has_way_in |= ~Q(password__startswith=UNUSABLE_PASSWORD_PREFIX)
+    return User.objects.filter(has_way_in, is_active=True)
+
+
+def link_name() -> str:
+    """What pages call the link that opens an account."""
+    return "sign-in link" if settings.TDAG_OIDC else "password link"
 
 
 def has_admin() -> bool:
@@ -58,8 +70,10 @@ def first_admin_link() -> str | None:
     return None if has_admin() else _issue(Purpose.FIRST_ADMIN)[1]
 
 
+@transaction.atomic
 def invite(*, project: Project, role: Role, issuer: User) -> tuple[Link, str]:
     """A link for one person, and its path, which cannot be shown again."""
+    access_log.record(Event.ROLE_CHANGED, f"Made an invitation for a new {role}", project=project)
     return _issue(Purpose.INVITATION, project=project, role=role, issuer=issuer)
 
 
@@ -72,12 +86,14 @@ def withdraw(*, project: Project, link_id: int) -> None:
         raise ConflictError("This invitation is not open. If it has been used, look for its holder among the members.")
 
 
+@transaction.atomic
 def password_link(*, user: User, issuer: User) -> tuple[Link, str]:
     if not can_reset_password(issuer=issuer, user=user):
         raise PermissionDenied(f"{user} has access that you do not manage, so a site admin must make this link.")
     if not user.is_active:
         raise ConflictError(f"{user}’s account is deactivated. A site admin must first make it active again.")
     Link.objects.filter(user=user).delete()
+    access_log.record(Event.ACCOUNT_CHANGED, f"Made a link that opens the account of {user}")
     return _issue(Purpose.PASSWORD, user=user, issuer=issuer)
 
 
@@ -99,8 +115,12 @@ def resettable_by(issuer: User) -> QuerySet[User]:
 
 
 def find_link(secret: str) -> Link | None:
+    return link_with_digest(tokens.digest(secret))
+
+
+def link_with_digest(digest: str) -> Link | None:
     """The link, if it is unused and unexpired and its issuer could still issue it."""
-    link = Link.objects.filter(digest=tokens.digest(secret), expires__gt=timezone.now()).first()
+    link = Link.objects.filter(digest=digest, expires__gt=timezone.now()).first()
     if link is None or link.issuer is None:
         return None if has_admin() else link
     if link.user:
@@ -121,6 +141,8 @@ def redeem(*, link: Link, user: User) -> User:
         user.save()
     except IntegrityError:
         raise ConflictError("Someone has just taken that name. Go back and choose another.") from None
+    if link.purpose == Purpose.FIRST_ADMIN:
+        access_log.record(Event.ROLE_CHANGED, f"{user} became the first site admin")
     return user
 
 

@@ -12,6 +12,8 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
+from annotator import access_log
+from annotator.access_log import Event
 from annotator.agreement import comparison, differing_times, downloads
 from annotator.core import access
 from annotator.core.api.bodies import checked
@@ -112,6 +114,7 @@ class ReportFile(FileView):
         project = access.get_project(request.user, project_id, Role.ADJUDICATOR)
         if name not in downloads.FILES:
             raise Http404
+        access_log.record(Event.DOWNLOADED, f"Agreement as {name}", project=project)
         kind = "text/csv; charset=utf-8" if name.endswith("csv") else "application/json"
         response = StreamingHttpResponse(downloads.FILES[name](project), content_type=kind)
         saved_as = f"{file_name(project.name)}-agreement-{name}"
@@ -156,6 +159,7 @@ class Compare(APIView):
         """Where two people's submitted work on a document differs. For adjudicators and managers."""
         document = access.get_document(request.user, document_id, Role.ADJUDICATOR)
         found = comparison.side_by_side(document=document, **checked(ComparisonQuerySerializer, request.query_params))
+        access_log.opened(document, "Two annotations side by side")
         described = {
             "annotations": found.work,
             "agreement": found.agreement,

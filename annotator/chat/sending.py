@@ -6,9 +6,12 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from multiprocessing.pool import ThreadPool
 from typing import TYPE_CHECKING, TypeVar
+from urllib.parse import urlsplit
 
 from django.db import connection
 
+from annotator import access_log
+from annotator.access_log import Event
 from annotator.chat import choices, servers
 from annotator.learning import promotion, proposals, training
 from annotator.models import ChatChoice, Document, Project
@@ -34,7 +37,7 @@ class Sender:
         choice = choices.of(project)
         if choice is None:
             raise StoppedError("The project has no chat server.")
-        self.project, self._for_proposals = project, for_proposals
+        self.project, self._for_proposals, self._chosen_by = project, for_proposals, choice.chosen_by
         self.server, self._settings = servers.with_key(choice.server_id)
         self.require_consent()
         self.split = training.split_of(project)
@@ -81,6 +84,9 @@ class Sender:
         """Every request passes here. `examples` are the ids of the gold documents that go with `document`."""
         if self.project.documents.filter(external_id__in=examples).count() < len(examples):
             raise StoppedError("It stopped, because a document that served as an example was deleted.")
+        detail = f"{self.server.source}, at {urlsplit(self.server.address).hostname}"
+        with access_log.job_of(self._chosen_by):
+            access_log.record(Event.SENT, detail, project=self.project, documents=[document.external_id, *examples])
 
     def each(self, items: Iterable[Item], work: Callable[[Item], None]) -> None:
         """Call `work` on the items, as many at once as the server allows. After a fault, no more are begun."""

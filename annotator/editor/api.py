@@ -10,6 +10,8 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
+from annotator import access_log
+from annotator.access_log import Event
 from annotator.core import access
 from annotator.core.api.bodies import checked
 from annotator.core.api.errors import ErrorSerializer
@@ -42,7 +44,9 @@ class TextView(APIView):
     @extend_schema(responses=serializers.EditorTextSerializer)
     def get(self, request: Request, annotation_id: int) -> Response:
         """The document in tokens, with its candidate boundaries and time expressions."""
-        return Response(editor_state.text_of(access.get_annotation(request.user, annotation_id)))
+        annotation = access.get_annotation(request.user, annotation_id)
+        access_log.opened(annotation.document, "In the editor", unless_recent=True)
+        return Response(editor_state.text_of(annotation))
 
 
 @extend_schema(tags=["editing"])
@@ -100,7 +104,9 @@ class ReviewView(APIView):
     @extend_schema(responses=serializers.ReviewSerializer)
     def get(self, request: Request, annotation_id: int) -> Response:
         """The model's doubts about a draft or, for an adjudication, the differences still to settle."""
-        return Response(review.review_of(access.get_annotation(request.user, annotation_id)))
+        annotation = access.get_annotation(request.user, annotation_id)
+        access_log.opened(annotation.document, "In the editor", unless_recent=True)  # Questions quote the text.
+        return Response(review.review_of(annotation))
 
 
 @extend_schema(tags=["editing"])
@@ -128,6 +134,7 @@ class DrawingView(FileView):
             raise Http404
         title = annotation.document.external_id
         drawing = draw(rules.begun_draft(annotation).annotation, extension, title=title)
+        access_log.record(Event.DOWNLOADED, f"Graph as {extension}", project=annotation.project, documents=[title])
         name = f"{slugify(title, allow_unicode=True) or 'graph'}.{extension}"
         headers = {"Content-Disposition": content_disposition_header(True, name)}
         return HttpResponse(drawing, content_type=MEDIA_TYPES[extension], headers=headers)

@@ -13,6 +13,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.csrf import ensure_csrf_cookie
 from django.views.decorators.http import require_safe
 
+from annotator import access_log
 from annotator.core import access, markdown
 from annotator.corpus import guidelines, metadata
 from annotator.editor import editor_files, review, rules, times
@@ -45,6 +46,7 @@ def editor(request: HttpRequest, annotation_id: int) -> HttpResponse:
     annotation = access.get_annotation(request.user, annotation_id)
     if annotation.snapshot is None:
         return redirect("document", document_id=annotation.document_id)
+    access_log.opened(annotation.document, "In the editor")
     task = _task(request, annotation)
     data = {
         "settings": task,

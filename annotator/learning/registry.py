@@ -7,6 +7,8 @@ from django.db.models import Max
 from django.shortcuts import get_object_or_404
 from django.utils.text import slugify
 
+from annotator import access_log
+from annotator.access_log import Event
 from annotator.core import access
 from annotator.core.errors import ConflictError
 from annotator.learning import model_files, proposals
@@ -74,6 +76,7 @@ def remove(*, version: TrainedModel) -> None:
     ModelFile.objects.filter(version=version).delete()
     version.removed = True
     version.save(update_fields=["removed"])
+    access_log.record(Event.DELETED, f"Model version {version.number}", project=version.project)
 
 
 def download(version: TrainedModel) -> tuple[str, bytes]:
@@ -82,4 +85,5 @@ def download(version: TrainedModel) -> tuple[str, bytes]:
         data = model_files.read(version.pk, version.digest)
     except InputError as error:
         raise InputError(f"Version {version.number} cannot be downloaded: {error}.") from error
+    access_log.record(Event.DOWNLOADED, f"Model version {version.number}", project=version.project)
     return f"{slugify(version.project.name) or 'project'}-version-{version.number}.tdag-model", data

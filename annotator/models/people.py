@@ -1,5 +1,6 @@
 """Accounts, and the secrets that stand in for a password."""
 
+from django.conf import settings
 from django.contrib.auth.models import AbstractUser
 from django.db import models
 
@@ -23,7 +24,32 @@ class User(AbstractUser):
 
     @property
     def can_sign_in(self) -> bool:
-        return self.is_active and self.has_usable_password()
+        has_password = settings.TDAG_PASSWORDS and self.has_usable_password()
+        return self.is_active and (has_password or Identity.objects.at_provider().filter(user=self).exists())
+
+
+class IdentityQuerySet(models.QuerySet["Identity"]):
+    def at_provider(self) -> "IdentityQuerySet":
+        """Those at the provider that the site uses now."""
+        return self.filter(issuer=settings.TDAG_OIDC.issuer) if settings.TDAG_OIDC else self.none()
+
+
+class Identity(models.Model):
+    """Who an account's owner is at an OpenID Connect provider."""
+
+    user = models.OneToOneField(User, models.CASCADE, related_name="identity")
+    issuer = models.TextField()
+    subject = models.CharField(max_length=255)
+    label = models.CharField(max_length=255, help_text="What the provider called them when they were connected.")
+
+    objects = IdentityQuerySet.as_manager()
+
+    class Meta:
+        verbose_name, verbose_name_plural = "single sign-on identity", "single sign-on identities"
+        constraints = [models.UniqueConstraint(fields=["issuer", "subject"], name="one_account_per_identity")]
+
+    def __str__(self) -> str:
+        return self.label
 
 
 class Token(models.Model):

@@ -18,7 +18,7 @@ class StoredFiles(models.Model):
     project = models.ForeignKey(Project, models.CASCADE, related_name="+")
     files = models.JSONField(default=list, help_text="The name and size of each.")
     created = models.DateTimeField(default=timezone.now, db_index=True)
-    # Of an upload only.
+    # Of an upload only; but a download's `options` list its documents, for the access log.
     large = models.BooleanField(default=False, help_text="Read by a job, not while a request waits.")
     options = models.JSONField(default=dict)
     preview = models.JSONField(null=True, blank=True)

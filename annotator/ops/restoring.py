@@ -16,7 +16,8 @@ from django.core.management.color import no_style
 from django.db import DatabaseError, DataError, connection, transaction
 from django.utils import timezone
 
-from annotator import jobs, paths
+from annotator import access_log, jobs, paths
+from annotator.access_log import Event
 from annotator.core import faults
 from annotator.learning import encodings
 from annotator.ops import backups, database, schema, scratch, tables
@@ -35,6 +36,7 @@ def restore(path: Path, *, force: bool = False) -> None:
         else:
             _load_into_postgresql(snapshot, path)
     database.share_secret()
+    access_log.record(Event.RESTORED, f"From {path.name}")
     encodings.sweep()
     jobs.fail_unfinished("This job was under way when the backup was made. You can run it again.")
 

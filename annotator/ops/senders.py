@@ -10,8 +10,9 @@ from django.contrib.sessions.backends.db import SessionStore
 from django.db import Error, connection
 from django.http.cookie import parse_cookie
 
-from annotator.accounts import throttling, tokens
+from annotator.accounts import tokens
 from annotator.accounts.sessions import OLD_COOKIE
+from annotator.core.addresses import address_of
 from annotator.models import Token
 from annotator.ops.buffering import Environ
 
@@ -43,7 +44,7 @@ class Senders:
                 self._owners.clear()
             if user:
                 self._owners[credentials] = user
-        return Sender(user) if user else Sender(address=throttling.address_of(environ))
+        return Sender(user) if user else Sender(address=address_of(environ))
 
 
 def _owner_of(token: str, session: str) -> int | None:

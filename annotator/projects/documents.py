@@ -7,6 +7,8 @@ from django.core.exceptions import PermissionDenied
 from django.db.models import Prefetch, Q, QuerySet, TextChoices
 from django.db.models.functions import Left
 
+from annotator import access_log
+from annotator.access_log import Event
 from annotator.core import access
 from annotator.core.errors import ConflictError
 from annotator.corpus import control_share, metadata, progress
@@ -118,5 +120,7 @@ def delete_documents(*, project: Project, ids: Collection[int]) -> None:
         # An adjudication or an edit that is being stored goes first, and is then deleted with the rest.
         progress.lock(doomed)
         list(project.annotations.filter(document__in=ids).select_for_update().values_list("pk"))
+        if names := list(doomed.order_by("pk").values_list("external_id", flat=True)):
+            access_log.record(Event.DELETED, "With all annotations", project=project, documents=names)
         doomed.only("pk").delete()
     encodings.sweep()

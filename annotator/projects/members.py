@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+from annotator import access_log
+from annotator.access_log import Event
 from annotator.accounts import people
 from annotator.core import access
 from annotator.core.errors import ConflictError
@@ -29,6 +31,7 @@ def add(*, project: Project, name: str, role: Role, by: User | None = None) -> M
         membership, created = project.memberships.get_or_create(user=user, defaults={"role": role})
         if not created:
             raise ConflictError(f"{name} is a member already.")
+        access_log.record(Event.ROLE_CHANGED, f"Added {user} as {role}", project=project)
         lifecycle.restore(project=project, user=user)
     return membership
 
@@ -47,6 +50,7 @@ def accept(*, invitation: Link, user: User) -> User:
         if not would_gain(invitation=invitation, user=user):
             raise ConflictError(f"You can do all that in {project} already. The link is still unused.")
         people.redeem(link=invitation, user=user)
+        access_log.record(Event.ROLE_CHANGED, f"Accepted an invitation from {invitation.issuer}", project=project)
         if held := project.memberships.filter(user=user).first():
             change_role(membership=held, role=role, by=invitation.issuer)
         else:
@@ -61,6 +65,9 @@ def change_role(*, membership: Membership, role: Role, by: User | None = None, s
         policy.require(by, Action.CHANGE_ROLE, membership, role=role)
         if seen and membership.role not in (seen, role):
             raise ConflictError(f"Someone has made {membership.user} {membership.role} since that page was shown.")
+        if role != membership.role:
+            change = f"Changed {membership.user} from {membership.role} to {role}"
+            access_log.record(Event.ROLE_CHANGED, change, project=membership.project)
         membership.role = role
         membership.save(update_fields=["role"])
         if not access.has_role(membership.user, membership.project, Role.ADJUDICATOR):
@@ -81,6 +88,8 @@ def remove(*, membership: Membership, by: User | None = None) -> None:
         policy.require(by, Action.REMOVE_MEMBER, membership)
         lifecycle.release(project=membership.project, user=membership.user)
         membership.delete()
+        removal = f"Removed {membership.user}, who was {membership.role}"
+        access_log.record(Event.ROLE_CHANGED, removal, project=membership.project)
 
 
 def _refresh(membership: Membership) -> None:

@@ -8,6 +8,8 @@ from typing import Any
 from django.core.exceptions import ValidationError
 from django.db import transaction
 
+from annotator import access_log
+from annotator.access_log import Event
 from annotator.core.errors import ConflictError
 from annotator.corpus import guidelines, metadata
 from annotator.learning import proposals
@@ -52,6 +54,7 @@ def create_project(*, name: str, manager: User | None = None, **settings: Any) -
     project.save()
     if manager:
         project.memberships.create(user=manager, role=Role.MANAGER)
+        access_log.record(Event.ROLE_CHANGED, f"Made the project, with {manager} as manager", project=project)
     return project
 
 
@@ -93,7 +96,9 @@ def delete_project(*, project: Project) -> None:
     # In small steps, so that people in other projects never wait long for the database.
     while batch := list(project.documents.values_list("pk", flat=True)[:500]):
         documents.delete_documents(project=project, ids=batch)
-    project.delete()
+    with transaction.atomic():
+        access_log.record(Event.DELETED, "The project", project=project)
+        project.delete()
 
 
 def _check(project: Project) -> None:

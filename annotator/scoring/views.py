@@ -10,6 +10,7 @@ from django.shortcuts import redirect, render
 from django.urls import path
 from django.views.decorators.http import require_POST, require_safe
 
+from annotator import access_log
 from annotator.agreement.contrast_drawing import panes
 from annotator.core import access
 from annotator.core.errors import ConflictError
@@ -60,6 +61,7 @@ def against_gold(request: HttpRequest, annotation_id: int) -> HttpResponse:
     except ConflictError as refusal:
         messages.warning(request, str(refusal))
         return redirect("project", project.pk) if is_own_practice else redirect("document", annotation.document_id)
+    access_log.opened(annotation.document, "Against gold")
     context = {
         "project": project,
         "document": annotation.document,

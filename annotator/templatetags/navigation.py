@@ -21,6 +21,7 @@ TABS = [
     ("import", "Import", Role.MANAGER),
     ("export", "Export", Role.MANAGER),
     ("jobs", "Jobs", Role.MANAGER),
+    ("access-log", "Access log", Role.MANAGER),
     ("project-settings", "Settings", Role.MANAGER),
 ]
 

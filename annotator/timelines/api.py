@@ -12,6 +12,8 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
+from annotator import access_log
+from annotator.access_log import Event
 from annotator.core import access
 from annotator.core.api.bodies import checked
 from annotator.core.api.errors import ErrorSerializer
@@ -64,7 +66,9 @@ class TimelineFile(TimelineFileView):
         rules.begun_draft(annotation)
         untimed = checked(serializers.TimelineFileQuerySerializer, request.query_params)["untimed"] == "yes"
         content = downloads.of_annotation(annotation, extension, untimed=untimed)
-        return self.attachment(content, annotation.document.external_id, extension)
+        name = annotation.document.external_id
+        access_log.record(Event.DOWNLOADED, f"Timeline as {extension}", project=annotation.project, documents=[name])
+        return self.attachment(content, name, extension)
 
 
 @extend_schema(tags=["timelines"])
@@ -75,7 +79,9 @@ class Patients(generics.GenericAPIView[Document]):
     def get(self, request: Request, project_id: int) -> Response:
         """The patients of a project that has a patient column."""
         project = access.get_project(request.user, project_id)
-        found: Any = patients.listed(project, **checked(serializers.PatientQuerySerializer, request.query_params))
+        wanted = checked(serializers.PatientQuerySerializer, request.query_params)
+        found: Any = patients.listed(project, **wanted)
+        access_log.listed(project, [], "Patients", is_search=bool(wanted.get("search")))
         return self.get_paginated_response(serializers.PatientSerializer(self.paginate_queryset(found), many=True).data)
 
 
@@ -84,7 +90,7 @@ class Patient(APIView):
     @extend_schema(responses=serializers.PatientRecordSerializer)
     def get(self, request: Request, document_id: int) -> Response:
         """The notes of this document's patient, and their dated segments in the work that you may see."""
-        record = _record(request, document_id)
+        record = _record(request, document_id, Event.OPENED)
         segments = [{**vars(row), "document": note.document.pk} for note, row in record.rows]
         return Response(serializers.PatientRecordSerializer({**vars(record), "segments": segments}).data)
 
@@ -94,13 +100,15 @@ class PatientFile(TimelineFileView):
     @extend_schema(operation_id="documents_patient_file", parameters=[EXTENSION], responses=FILE_RESPONSES)
     def get(self, request: Request, document_id: int, extension: str) -> HttpResponse:
         """The timeline of this document's patient as a figure or a CSV."""
-        record = _record(request, document_id)
+        record = _record(request, document_id, Event.DOWNLOADED)
         return self.attachment(downloads.of_patient(record, extension), record.patient, extension)
 
 
-def _record(request: Request, document_id: int) -> patients.Record:
+def _record(request: Request, document_id: int, event: Event) -> patients.Record:
     document = access.get_document(request.user, document_id)
-    return patients.record_of(document=document, user=access.signed_in(request.user))
+    record = patients.record_of(document=document, user=access.signed_in(request.user))
+    record.log(event, document.project)
+    return record
 
 
 urlpatterns = [

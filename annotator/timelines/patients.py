@@ -10,6 +10,8 @@ from typing import Any
 from django.db.models import Count, Max, Min, Q, QuerySet
 from django.http import Http404
 
+from annotator import access_log
+from annotator.access_log import Event
 from annotator.core import access
 from annotator.corpus.search import containing
 from annotator.models import Annotation, Document, Kind, Project, User
@@ -35,6 +37,10 @@ class Record:
     patient: str
     notes: list[Note]
     rows: list[tuple[Note, TimelineRow]]
+
+    def log(self, event: Event, project: Project) -> None:
+        names = [note.document.external_id for note in self.notes]
+        access_log.record(event, "A patient’s notes", project=project, documents=names)
 
 
 def listed(project: Project, search: str = "") -> QuerySet[Document, Any]:

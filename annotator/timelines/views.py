@@ -7,6 +7,8 @@ from django.shortcuts import render
 from django.urls import path
 from django.views.decorators.http import require_safe
 
+from annotator import access_log
+from annotator.access_log import Event
 from annotator.core import access
 from annotator.timelines import downloads, patients
 from annotator.timelines.serializers import ChartSerializer
@@ -28,6 +30,7 @@ def listing(request: HttpRequest, project_id: int) -> HttpResponse:
     project, form = access.get_project(request.user, project_id), SearchForm(request.GET)
     form.is_valid()
     page = Paginator(patients.listed(project, **form.cleaned_data), PAGE_SIZE).get_page(request.GET.get("page"))
+    access_log.listed(project, [], "Patients", is_search=bool(form.cleaned_data.get("search")))
     return render(request, "timelines/patients.html", {"project": project, "form": form, "page": page})
 
 
@@ -35,6 +38,7 @@ def listing(request: HttpRequest, project_id: int) -> HttpResponse:
 def patient(request: HttpRequest, document_id: int) -> HttpResponse:
     document = access.get_document(request.user, document_id)
     record = patients.record_of(document=document, user=access.signed_in(request.user))
+    record.log(Event.OPENED, document.project)
     context = {
         "project": document.project,
         "document": document,

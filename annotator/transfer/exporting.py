@@ -11,7 +11,8 @@ from django.db.models.functions import Length
 from django.template.defaultfilters import pluralize
 from django.urls import reverse
 
-from annotator import jobs
+from annotator import access_log, jobs
+from annotator.access_log import Event
 from annotator.models import Annotation, Document, Job, Kind, Project, StoredFiles, User
 from annotator.models.annotations import INTERRUPTED
 from annotator.transfer import stored_files
@@ -125,11 +126,16 @@ def media_type(choice: Choice) -> str:
 
 def export_corpus(*, project: Project, choice: Choice, progress: Callable[[int], None] = lambda _: None) -> IO[bytes]:
     """The whole export, so that a fault midway is an error and not a short file. It vanishes when closed."""
-    done = 0
+    return _export(project, choice, progress)[0]
 
-    def advance(documents: int) -> None:
-        nonlocal done
-        progress(done := done + documents)
+
+def _export(project: Project, choice: Choice, progress: Callable[[int], None]) -> tuple[IO[bytes], list[str]]:
+    """The file, and the ids of its documents, which are logged."""
+    names: list[str] = []
+
+    def advance(documents: list[str]) -> None:
+        names.extend(documents)
+        progress(len(names))
 
     def written(ids: list[int]) -> IO[bytes]:
         documents = _values(ids, choice, advance)
@@ -141,8 +147,12 @@ def export_corpus(*, project: Project, choice: Choice, progress: Callable[[int],
                 yield name, part
 
     if choice.split:
-        return _spooled(lambda stream: write_parts(parts(), stream, write_format(choice.format).suffix))
-    return written(list(_documents(project, choice).order_by("pk").values_list("pk", flat=True)))
+        file = _spooled(lambda stream: write_parts(parts(), stream, write_format(choice.format).suffix))
+    else:
+        file = written(list(_documents(project, choice).order_by("pk").values_list("pk", flat=True)))
+    detail = f"{write_format(choice.format).title}; work: {choice.work}"
+    access_log.record(Event.EXPORTED, detail, project=project, documents=names)
+    return file, names
 
 
 def start(*, project: Project, user: User, choice: Choice) -> Job:
@@ -154,8 +164,10 @@ def export_job(job: Job, **chosen: Any) -> dict[str, Any]:
     project, choice = job.project, Choice(**chosen)
     held, name = contents(project=project, choice=choice), name_of(project=project, choice=choice)
     jobs.report(job, done=0, total=held.documents, message="Writing the documents")
-    download = StoredFiles(purpose=StoredFiles.Purpose.DOWNLOAD, project=project)
-    with export_corpus(project=project, choice=choice, progress=lambda done: jobs.report(job, done=done)) as stream:
+    with access_log.job_of(job.user):
+        stream, names = _export(project, choice, lambda done: jobs.report(job, done=done))
+    download = StoredFiles(purpose=StoredFiles.Purpose.DOWNLOAD, project=project, options={"documents": names})
+    with stream:
         stored_files.store(download, [(name, stream)])
     return {
         "message": f"Exported {held} The file is kept for a day.",
@@ -185,7 +197,7 @@ def _parts(project: Project, choice: Choice) -> dict[str, list[int]]:
     return parts
 
 
-def _values(ids: list[int], choice: Choice, progress: Callable[[int], None]) -> Iterator[corpus.Document]:
+def _values(ids: list[int], choice: Choice, progress: Callable[[list[str]], None]) -> Iterator[corpus.Document]:
     """In short reads, so that memory stays flat and no transaction stays open. `progress` is told of each batch."""
     documents = Document.objects.only("external_id", "text", "meta", "date", "patient", "candidates").order_by("pk")
     annotations = _annotations(choice).prefetch_related("annotator").defer("created", "updated", "submitted_at")
@@ -196,7 +208,7 @@ def _values(ids: list[int], choice: Choice, progress: Callable[[int], None]) -> 
             annotation.document = batch[annotation.document_id]
             labellings[annotation.document_id].append(annotation.to_labelling())
         yield from (document.to_value(labellings[pk]) for pk, document in batch.items())
-        progress(len(batch))
+        progress([document.external_id for document in batch.values()])
 
 
 def _documents(project: Project, choice: Choice) -> QuerySet[Document]:

@@ -11,6 +11,8 @@ from django.shortcuts import get_object_or_404
 from django.utils import timezone
 from django.utils.http import content_disposition_header
 
+from annotator import access_log
+from annotator.access_log import Event
 from annotator.core import access
 from annotator.models import Chunk, Role, StoredFiles
 
@@ -54,6 +56,7 @@ def chunks(stored: StoredFiles) -> Iterator[bytes]:
 
 def as_response(stored: StoredFiles) -> StreamingHttpResponse:
     name = stored.files[0]["name"]
+    access_log.record(Event.DOWNLOADED, name, project=stored.project, documents=stored.options.get("documents", ()))
     headers = {"Content-Disposition": content_disposition_header(True, name), "Content-Length": stored.size}
     return StreamingHttpResponse(
         chunks(stored), mimetypes.guess_type(name)[0] or "application/octet-stream", headers=headers

@@ -10,7 +10,8 @@ from django.core.files.uploadedfile import UploadedFile
 from django.db.models import QuerySet
 from django.urls import reverse
 
-from annotator import jobs
+from annotator import access_log, jobs
+from annotator.access_log import Event
 from annotator.core.errors import ConflictError
 from annotator.models import Job, Project, StoredFiles, User
 from annotator.transfer import import_summary, importing, stored_files
@@ -73,6 +74,11 @@ def preview(*, upload: StoredFiles, user: User, **options: Any) -> None:
         raise ConflictError(GONE)
     if upload.large:
         _start(upload, user, f"Read {upload}", preview_job)
+
+
+def log_preview(upload: StoredFiles) -> None:
+    """A preview shows samples of texts that are not documents yet."""
+    access_log.record(Event.OPENED, f"The preview of upload {upload.pk}", project=upload.project)
 
 
 def version_of(upload: StoredFiles) -> str:

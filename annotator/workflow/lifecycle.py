@@ -5,6 +5,8 @@ from typing import Any
 from django.db import transaction
 from django.utils import timezone
 
+from annotator import access_log
+from annotator.access_log import Event
 from annotator.core.errors import ConflictError
 from annotator.learning import proposals, training
 from annotator.models import Annotation, Document, Kind, Project, User
@@ -142,7 +144,9 @@ def restore(*, project: Project, user: User) -> None:
 
 def delete(*, annotation: Annotation) -> None:
     with document_lock(annotation.document):
-        Annotation.objects.filter(pk=annotation.pk).delete()
+        if Annotation.objects.filter(pk=annotation.pk).delete()[0]:
+            detail, names = f"Only the annotation by {annotation.annotator}", [annotation.document.external_id]
+            access_log.record(Event.DELETED, detail, project=annotation.project, documents=names)
         transitions.recount(annotation.document)
         basis.follow_work(annotation.document)
 

@@ -1,4 +1,7 @@
-"""Who may use each route of tests/scene.py's project. A new route fails the tests until it is listed here."""
+"""Who may use each route of tests/scene.py's project. A new route fails the tests until it is listed here.
+
+If it gives document text or a file, access_log/test_every_route.py also fails until it writes to the access log.
+"""
 
 MANAGER = {"manager"}
 REVIEWERS = MANAGER | {"adjudicator"}
@@ -11,11 +14,18 @@ CREATORS = MANAGER | {"outsider"}
 AUTHOR = {"ann"}
 READERS = AUTHOR | REVIEWERS
 TOKEN_OWNER = {"manager"}
+# Nobody in the scene is one.
+SITE_ADMINS = set()
 
 # Each page's methods, who may use them, and the API route that does the same; None where only a browser has a use.
 PAGES = {
     "sign-in": ("GET POST", ANYONE, None),
     "sign-out": ("POST", ANYONE, None),
+    "oidc-start": ("GET", ANYONE, None),
+    "oidc-callback": ("GET", ANYONE, None),
+    "oidc-confirm": ("GET POST", ANYONE, None),
+    "session": ("GET", ANYONE, None),
+    "signed-in-again": ("GET", SIGNED_IN, None),
     "link": ("GET POST", ANYONE, None),
     "health": ("GET", ANYONE, None),
     "api-reference": ("GET", ANYONE, "schema"),
@@ -84,6 +94,8 @@ PAGES = {
     "chat-try-again": ("POST", MANAGER, "chat-try-again"),
     "chat-discard": ("GET POST", MANAGER, "chat-discard"),
     "chat-score": ("POST", MANAGER, "chat-score"),
+    "access-log": ("GET", MANAGER, "access-log"),
+    "site-access-log": ("GET", SITE_ADMINS, "site-access-log"),
     "jobs": ("GET", MANAGER, "jobs"),
     "job": ("GET", MANAGER, "job"),
     "job-run-again": ("POST", MANAGER, "job-run-again"),
@@ -155,6 +167,10 @@ API = {
     "chat-try-again": {"POST": MANAGER},
     "chat-discard": {"POST": MANAGER},
     "chat-score": {"POST": MANAGER},
+    "access-log": {"GET": MANAGER},
+    "access-log-file": {"GET": MANAGER},
+    "site-access-log": {"GET": SITE_ADMINS},
+    "site-access-log-file": {"GET": SITE_ADMINS},
     "jobs": {"GET": MANAGER},
     "job": {"GET": MANAGER},
     "job-run-again": {"POST": MANAGER},

@@ -5,6 +5,7 @@ from tests.annotator.route_rules import PAGES
 from tests.scene import make_scene, routes
 
 NOT_PAGES = {"health", "download", "model-download", "agreement-worst", "editor-finished", "editor-js", "editor-css"}
+NOT_PAGES |= {"session", "oidc-start", "oidc-callback", "oidc-confirm", "site-access-log"}
 SEEN_SIGNED_OUT = {"sign-in", "link"}
 # Of axe's rules, only these look at colours.
 COLOUR_RULES = {"runOnly": ["color-contrast", "link-in-text-block"]}

@@ -8,6 +8,7 @@ from django.shortcuts import redirect, render
 from django.urls import path
 from django.views.decorators.http import require_safe
 
+from annotator import access_log
 from annotator.agreement import comparison
 from annotator.agreement.contrast_drawing import panes
 from annotator.core import access
@@ -28,6 +29,7 @@ def compare(request: HttpRequest, document_id: int) -> HttpResponse:
     except InputError as refusal:
         messages.warning(request, str(refusal))
         return redirect("document", document_id)
+    access_log.opened(document, "Two annotations side by side")
     context: dict[str, Any] = {
         "project": document.project,
         "document": document,

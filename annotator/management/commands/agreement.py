@@ -2,6 +2,8 @@ from argparse import ArgumentParser
 from collections.abc import Iterator
 from typing import Any
 
+from annotator import access_log
+from annotator.access_log import Event
 from annotator.agreement import downloads, reports
 from annotator.management.base import DatabaseCommand
 from annotator.management.lookup import project_named
@@ -25,6 +27,7 @@ class Command(DatabaseCommand):
         for one in report.left_out:
             self.stderr.write(f"Left out {one.annotator}'s work on {one.document}: {one.reason}")
         if json:
+            access_log.record(Event.DOWNLOADED, "Agreement as report.json", project=source)
             self.stdout.write(downloads.as_json(source, report))
         elif any(pair.by_document for pair in report.pairs):
             self.stdout.write("\n".join(_lines(report)))

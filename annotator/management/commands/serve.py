@@ -7,6 +7,7 @@ from django.db import transaction
 from django.urls import reverse
 
 from annotator import environment
+from annotator.access_log import guard
 from annotator.accounts import people
 from annotator.management import base
 from annotator.ops import backups, database, web
@@ -29,6 +30,8 @@ class Command(base.Command):
     def handle(self, *, host: str, port: int, processes: int, no_demo: bool, **options: Any) -> None:
         listener = web.find_free(host, port)  # First, so that a second `serve` changes nothing under a running one.
         database.prepare()
+        with database.setup_lock():
+            guard.install()
         if not no_demo:
             self._load_demo()
         if listener.is_wildcard and not settings.TDAG_URL:

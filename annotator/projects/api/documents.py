@@ -9,6 +9,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
+from annotator import access_log
 from annotator.core import access
 from annotator.core.api.bodies import checked
 from annotator.core.api.errors import ErrorSerializer
@@ -43,18 +44,23 @@ class Documents(generics.GenericAPIView[Document]):
     def get(self, request: Request, project_id: int) -> Response:
         """A project's documents, in the order they were added."""
         project, user = access.get_project(request.user, project_id), access.signed_in(request.user)
-        found = documents.find(project=project, user=user, **checked(DocumentFilterSerializer, request.query_params))
+        wanted = checked(DocumentFilterSerializer, request.query_params)
+        found = documents.find(project=project, user=user, **wanted)
         ids: Any = self.paginate_queryset(found.values_list("pk", flat=True))
-        return self.get_paginated_response(_describe(project, user, ids))
+        described = _describe(project, user, ids)
+        is_search = bool(wanted.get("search") or wanted.get("value"))
+        access_log.listed(project, (one["external_id"] for one in described), "Whole texts", is_search=is_search)
+        return self.get_paginated_response(described)
 
 
 class DocumentDetail(APIView):
     @extend_schema(responses=DocumentSerializer)
     def get(self, request: Request, document_id: int) -> Response:
         """A document."""
-        project = access.get_document(request.user, document_id).project
-        if not (described := _describe(project, access.signed_in(request.user), [document_id])):
+        document = access.get_document(request.user, document_id)
+        if not (described := _describe(document.project, access.signed_in(request.user), [document_id])):
             raise Document.DoesNotExist
+        access_log.opened(document, unless_recent=True)
         return Response(described[0])
 
     @extend_schema(parameters=[CONFIRM], responses={204: None, 409: ErrorSerializer})

@@ -7,6 +7,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import path
 
+from annotator import access_log
 from annotator.core import access
 from annotator.corpus import metadata
 from annotator.models import Annotation, Kind, Role
@@ -45,6 +46,9 @@ def listing(request: HttpRequest, project_id: int) -> HttpResponse:
     matches = list(keys[: MAX_MATCHES + 1]) if form.cleaned_data.get("search") else None
     page = Paginator(keys if matches is None else matches[:MAX_MATCHES], PAGE_SIZE).get_page(request.GET.get("page"))
     ids = list(page)
+    shown = documents.with_work(project=project, user=user, ids=ids).defer("text", "meta", "candidates")
+    is_search = bool(form.cleaned_data.get("search") or form.cleaned_data.get("value"))
+    access_log.listed(project, (one.external_id for one in shown), "Opening words", is_search=is_search)
     must_practise = practice.due(project=project, user=user).exists()
     available = assignment.open_to(project=project, user=user).filter(pk__in=[] if must_practise else ids)
     context = {
@@ -53,7 +57,7 @@ def listing(request: HttpRequest, project_id: int) -> HttpResponse:
         "page": page,
         "has_more": matches is not None and len(matches) > MAX_MATCHES,
         "filtered": any(form.cleaned_data.values()),
-        "documents": documents.with_work(project=project, user=user, ids=ids).defer("text", "meta", "candidates"),
+        "documents": shown,
         "available": set(available.values_list("pk", flat=True)),
         "must_practise": must_practise,
         "for_practice": set(practice.marked(project).filter(pk__in=ids).values_list("pk", flat=True)),
@@ -66,6 +70,8 @@ def listing(request: HttpRequest, project_id: int) -> HttpResponse:
 def detail(request: HttpRequest, document_id: int) -> HttpResponse:
     project, user = access.get_document(request.user, document_id).project, access.signed_in(request.user)
     document = documents.with_work(project=project, user=user, ids=[document_id]).get()
+    document.project = project
+    access_log.opened(document)
     annotations: list[Annotation] = document.visible  # type: ignore[attr-defined]
     is_reviewer, is_manager = (access.has_role(user, project, role) for role in (Role.ADJUDICATOR, Role.MANAGER))
     for annotation in annotations:

@@ -3,6 +3,7 @@
 from typing import Any
 
 from django import forms
+from django.conf import settings
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
@@ -88,7 +89,8 @@ def remove(request: HttpRequest, project_id: int, member_id: int) -> HttpRespons
 def password_link(request: HttpRequest, project_id: int, member_id: int) -> HttpResponse:
     membership = access.get_membership(request.user, project_id, member_id)
     link, url = people.password_link(user=membership.user, issuer=access.signed_in(request.user))
-    return _show_link(request, membership.project, link, url, f"Send this link to {link.user}, to set a password.")
+    purpose = "to get into their account" if settings.TDAG_OIDC else "to set a password"
+    return _show_link(request, membership.project, link, url, f"Send this link to {link.user}, {purpose}.")
 
 
 def _show_link(request: HttpRequest, project: Project, link: Link, url: str, advice: str) -> HttpResponse:
@@ -117,6 +119,7 @@ def _page(request: HttpRequest, project: Project, **extra: Any) -> HttpResponse:
         "imported": people.imported_accounts().filter(pk__in=authors).exclude(memberships__project=project)[:20],
         "invitations": people.open_invitations(project),
         "roles": Role.choices,
+        "link_name": people.link_name(),
         "add_form": AddForm(),
         "invite_form": RoleForm(auto_id="invite_%s"),
     }

@@ -6,6 +6,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
+from annotator import access_log
 from annotator.agreement.api import describe_differences
 from annotator.core import access
 from annotator.core.api.errors import ErrorSerializer
@@ -32,6 +33,7 @@ class AgainstGold(APIView):
         """Where submitted work or a proposal differs from the gold. An annotator may ask only about their practice."""
         annotation = access.get_annotation(request.user, annotation_id)
         found = differences.against_gold(annotation=annotation, user=access.signed_in(request.user))
+        access_log.opened(annotation.document, "Against gold")
         return Response(serializers.AgainstGoldSerializer(found._asdict() | describe_differences(found.sides)).data)
 
 

@@ -195,14 +195,14 @@ class Uploads(APIView):
         project = access.get_project(request.user, project_id, Role.MANAGER)
         upload = uploads.receive(project=project, **checked(NewUploadSerializer, request.data))
         uploads.preview(upload=upload, user=access.signed_in(request.user))
-        return Response(UploadSerializer(upload).data, 201)
+        return _show(upload, 201)
 
 
 class Upload(APIView):
     @extend_schema(responses=UploadSerializer)
     def get(self, request: Request, upload_id: int) -> Response:
         """What was found in the files."""
-        return Response(UploadSerializer(_upload(request, upload_id)).data)
+        return _show(_upload(request, upload_id))
 
     @extend_schema(request=ReadOptionsSerializer, responses={200: UploadSerializer, 409: ErrorSerializer})
     def patch(self, request: Request, upload_id: int) -> Response:
@@ -211,7 +211,7 @@ class Upload(APIView):
         uploads.preview(
             upload=upload, user=access.signed_in(request.user), **checked(ReadOptionsSerializer, request.data)
         )
-        return Response(UploadSerializer(upload).data)
+        return _show(upload)
 
     @extend_schema(responses={204: None, 409: ErrorSerializer})
     def delete(self, request: Request, upload_id: int) -> Response:
@@ -225,6 +225,11 @@ class ImportUpload(APIView):
     def post(self, request: Request, upload_id: int) -> Response:
         """Import the files as previewed, and drop them. A large import becomes a job."""
         return _import(request, _upload(request, upload_id), **checked(ConfirmImportSerializer, request.data))
+
+
+def _show(upload: StoredFiles, status: int = 200) -> Response:
+    uploads.log_preview(upload)
+    return Response(UploadSerializer(upload).data, status)
 
 
 def _upload(request: Request, upload_id: int) -> StoredFiles:

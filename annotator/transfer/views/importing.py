@@ -68,6 +68,7 @@ def preview(request: HttpRequest, upload: StoredFiles) -> HttpResponse:
         if upload.job:
             return redirect(upload.job)
         raise InputError("Reading these files was cut short. Upload them again.")
+    uploads.log_preview(upload)
     context = {
         "project": upload.project,
         "upload": upload,

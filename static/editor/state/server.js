@@ -79,7 +79,8 @@ export class Server {
    */
   async #fetch(route, options) {
     const { urls, user } = this.#settings;
-    const headers = { ...options.headers, "Opened-By": String(user) };
+    // Any of these may be a retry while nobody is there, so none keeps the session open. The person's input does.
+    const headers = { ...options.headers, "Opened-By": String(user), Background: "yes" };
     try {
       const response = await fetch(urls[route], { signal: AbortSignal.timeout(TIMEOUT_MS), ...options, headers });
       const { ok, status } = response;

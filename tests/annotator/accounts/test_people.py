@@ -91,7 +91,7 @@ def test_a_password_link_replaces_the_password_sessions_and_tokens(cast, signed_
 
     assert authenticate(username="ann", password=NEW) == cast.ann
     assert session.get(reverse("home")).status_code == 302
-    assert tokens.owner_of(token) is None
+    assert tokens.find(token) is None
 
 
 @pytest.mark.parametrize("access_elsewhere", ["member", "author", "staff"])

@@ -18,6 +18,7 @@ from tests.scene import body_of, make_scene, routes, undone
 
 # What the content policy would block.
 INLINE_CODE = "//style | //@style | //@*[starts-with(name(), 'on')] | //script[not(@src or @type='application/json')]"
+UNSTEADY = {"/api/", "/session/"}
 # Enough for any route to get past checking its fields to checking the caller.
 BODY = {"id": "1", "version": 1, "operation": {"type": "chain", "segments": [0, 9]}, "seconds": 5, "reason": "Why."}
 
@@ -77,7 +78,8 @@ def test_each_route_admits_those_it_should_and_the_rest_change_nothing(scene, si
                 is_right = status not in (401, 403, 404, 405) and status < 500
             else:
                 # An outsider must not learn even that the thing exists.
-                is_right = not changed and status in {"anonymous": [401], "outsider": [404]}.get(name, [403, 404])
+                hidden = [404] if route.parameters else [403]
+                is_right = not changed and status in {"anonymous": [401], "outsider": hidden}.get(name, [403, 404])
             if not is_right:
                 faults.append((route.name, method, status, changed))
     assert faults == []
@@ -90,7 +92,7 @@ def test_every_form_that_changes_something_redirects_and_does_not_act_twice(scen
     for form in {(form.action, form.button): form for page in pages for form in forms_of(page)}.values():
         with undone() as changed:
             first = form.send(client)
-            if set(changed) - {"annotator_formsubmission", "django_session"}:
+            if set(changed) - {"annotator_formsubmission", "django_session", "annotator_accessentry"}:
                 changed.clear()
                 assert first.status_code == 302, form.action
                 assert (form.send(client).get("Location"), changed) == (first.url, []), form.action
@@ -115,7 +117,7 @@ def test_what_an_annotator_sees_does_not_depend_on_what_others_wrote(scene, sign
     addresses = readable(scene) + [base + query for base in (documents, f"/api/v1{documents}") for query in filters]
 
     def look():
-        bodies = {address: send(client, "GET", address)[1] for address in addresses if address != "/api/"}
+        bodies = {address: send(client, "GET", address)[1] for address in addresses if address not in UNSTEADY}
         return {
             address: re.sub(r'name="(csrfmiddlewaretoken|idempotency_key)" value="[^"]+"', "", body)
             for address, body in bodies.items()

@@ -9,7 +9,7 @@ from django.apps import apps
 from django.core.management import CommandError, call_command
 from django.db import connection
 
-from annotator.models import Document, Job, ModelFile, Project
+from annotator.models import AccessEntry, Document, Job, ModelFile, Project
 from annotator.ops import backups
 from tests.cast import annotate
 
@@ -19,7 +19,8 @@ pytestmark = pytest.mark.django_db(transaction=True)
 def everything():
     models = apps.get_models(include_auto_created=True)
     kept = [model for model in models if model._meta.db_table not in backups.LEFT_OUT]
-    return {model: list(model.objects.order_by("pk").values()) for model in kept}
+    rows = {model: list(model.objects.order_by("pk").values()) for model in kept}
+    return rows | {AccessEntry: [row for row in rows[AccessEntry] if row["event"] != "restored"]}
 
 
 @pytest.fixture
@@ -54,6 +55,11 @@ def test_restoring_brings_back_every_row_and_keeps_what_it_replaced(backup, tmp_
 
     call_command("restore", backup, "--force")
     assert everything() == before
+    assert list(AccessEntry.objects.order_by("pk").values_list("event", flat=True)) == [
+        "role-changed",
+        "backed-up",
+        "restored",
+    ]
     call_command("restore", next(tmp_path.glob("backups/before-restore-*.zip")), "--force")
     assert everything() == replaced
 

@@ -111,7 +111,7 @@ def test_an_unknown_project_is_refused_with_the_names_there_are(cast):
 def test_documents_are_read_in_batches_and_none_is_lost_between_them(db, django_assert_max_num_queries):
     corpus = [Document(str(number), CASE.text, {}, CASE.labellings) for number in range(450)]
     project = new_project(written(corpus))
-    with django_assert_max_num_queries(10):
+    with django_assert_max_num_queries(11):
         assert exported(project) == written(corpus)
 
 

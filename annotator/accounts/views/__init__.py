@@ -1,0 +1,1 @@
+"""Pages for signing in, one-time links and one's own account."""
