@@ -5,8 +5,8 @@ from django.contrib.auth import BACKEND_SESSION_KEY, login
 from django.contrib.sessions import middleware
 from django.http import HttpRequest, HttpResponse
 
-from annotator.accounts.idle_sessions import BACKGROUND
 from annotator import access_log
+from annotator.accounts.idle_sessions import BACKGROUND
 from annotator.models import User
 
 PASSWORD, PROVIDER = "annotator.backends.PasswordBackend", "annotator.backends.ProviderBackend"

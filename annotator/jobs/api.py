@@ -1,5 +1,7 @@
 """Follow slow work: imports, bulk proposals and training."""
 
+from typing import Any
+
 from django.db.models import QuerySet
 from django.urls import path
 from drf_spectacular.utils import extend_schema
@@ -8,7 +10,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from annotator import jobs
+from annotator import access_log, jobs
 from annotator.core import access
 from annotator.core.api.errors import ErrorSerializer
 from annotator.models import Job, Role
@@ -42,12 +44,15 @@ class JobList(generics.ListAPIView[Job]):
     def get_queryset(self) -> QuerySet[Job]:
         return jobs.of(access.get_project(self.request.user, self.kwargs["project_id"], Role.MANAGER))
 
+    def paginate_queryset(self, queryset: Any) -> list[Job]:
+        return [_logged(job) for job in super().paginate_queryset(queryset) or ()]
+
 
 class JobDetail(APIView):
     @extend_schema(responses=JobSerializer)
     def get(self, request: Request, job_id: int) -> Response:
         """A job's progress. Ask until `status` is `done` or `failed`."""
-        return Response(JobSerializer(jobs.get(request.user, job_id)).data)
+        return Response(JobSerializer(_logged(jobs.get(request.user, job_id))).data)
 
 
 class RunAgain(APIView):
@@ -66,6 +71,13 @@ class Cancel(APIView):
         job = jobs.get(request.user, job_id)
         jobs.cancel(job=job)
         return Response(JobSerializer(job).data)
+
+
+def _logged(job: Job) -> Job:
+    """An import's report holds the opening words of some documents."""
+    if samples := (job.result or {}).get("samples"):
+        access_log.listed(job.project, (sample["id"] for sample in samples), "An import’s report", is_search=False)
+    return job
 
 
 urlpatterns = [

@@ -237,6 +237,7 @@ def _upload(request: Request, upload_id: int) -> StoredFiles:
 
 
 def _import(request: Request, upload: StoredFiles, skip_invalid: bool) -> Response:
+    uploads.log_preview(upload)  # The report has samples too, whether it tells of an import or a refusal.
     outcome = uploads.confirm(upload=upload, user=access.signed_in(request.user), skip_invalid=skip_invalid)
     if isinstance(outcome, Job):
         return Response(JobSerializer(outcome).data, 202)

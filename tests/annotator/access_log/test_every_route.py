@@ -9,7 +9,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.db import transaction
 from django.urls import reverse
 
-from annotator import admin
+from annotator import admin, jobs
 from annotator.models import AccessEntry, Document, User
 from annotator.transfer import uploads
 from tests.annotator.route_rules import RULES
@@ -21,7 +21,9 @@ EXPORT = {"format": "json", "work": "all"}
 UPLOADED = "z"
 # A walk that stopped noticing these would pass for the wrong reason.
 KNOWN_TO_GIVE = {"documents", "document", "editor", "compare", "patient", "upload", "export", "download", "admin"}
-KNOWN_TO_GIVE |= {f"api:{name}" for name in ("documents", "editor-text", "editor-review", "editor-drawing", "export")}
+KNOWN_TO_GIVE |= {
+    f"api:{name}" for name in ("documents", "editor-text", "editor-review", "editor-drawing", "export", "job")
+}
 
 
 @pytest.fixture(scope="module")
@@ -31,9 +33,18 @@ def marked(django_db_setup, django_db_blocker):
         scene = make_scene()
         owners = dict(zip(ascii_lowercase, scene.project.documents.order_by("pk"), strict=False))
         for letter, document in owners.items():
-            text = re.sub("[A-Za-z]{4,}", lambda word, letter=letter: f"zq{letter}".ljust(len(word[0]), "q"), document.text)
+            text = re.sub(
+                "[A-Za-z]{4,}", lambda word, letter=letter: f"zq{letter}".ljust(len(word[0]), "q"), document.text
+            )
             Document.objects.filter(pk=document.pk).update(text=text)
-        upload = uploads.receive(project=scene.project, files=[SimpleUploadedFile("new.txt", b"She zqzq home.")])
+        large, upload = (
+            uploads.receive(project=scene.project, files=[SimpleUploadedFile(name, text)])
+            for name, text in [("large.txt", b"He zqyq home."), ("new.txt", b"She zqzq home.")]
+        )
+        large.large = True
+        scene.values["job_id"] = uploads.confirm(upload=large, user=scene.people["manager"], skip_invalid=False).pk
+        jobs.run_queued()
+        owners["y"] = scene.project.documents.latest("pk")
         uploads.preview(upload=upload, user=scene.people["manager"])
         scene.values["upload_id"] = upload.pk
         User.objects.filter(pk=scene.people["manager"].pk).update(is_staff=True, is_superuser=True)

@@ -7,7 +7,7 @@ from django_tasks_db.models import DBTaskResult
 
 from annotator.chat import choices, overview, scoring, servers
 from annotator.learning import outside_proposals, training
-from annotator.models import ChatChoice, ChatRequest, Job, Kind
+from annotator.models import AccessEntry, ChatChoice, ChatRequest, Job, Kind
 from annotator.projects import projects
 from annotator.workflow import lifecycle
 from benchmarks.chat.loopback import completion
@@ -251,3 +251,17 @@ def test_the_api_chooses_lists_and_stops(cast, server, signed_in, run_jobs):
     listed = manager.get(f"{address}documents/?status=done").json()["results"]
     assert listed == [{"document": cast.document.pk, "status": "done", "message": "", "attempts": 1}]
     assert (manager.delete(address).status_code, manager.get(address).json()["choice"]) == (204, None)
+
+
+def test_the_access_log_has_every_request_with_the_examples_that_went_along(cast, diaries, choose, ask, stand_in):
+    annotate(diaries[0], cast.adjudicator, diary(0).cuts, diary(0).edges, kind=Kind.GOLD)
+    choose("all")
+    ask()
+    entries = AccessEntry.objects.filter(event="sent").order_by("pk")
+    assert {(each.user_name, each.channel, each.detail) for each in entries} == {
+        ("manager", "job", f"{SOURCE}, at 127.0.0.1")
+    }
+    assert [each.document_ids for each in entries] == [
+        [document.external_id, diaries[0].external_id] for document in diaries[1:]
+    ]
+    assert len(stand_in.requests) == 2
