@@ -74,6 +74,10 @@ function show() {
   document.title = title;
   cover.close();
   cover.remove();
+  // Chromium gives a text field its focus back but not its caret, and it would take no typing.
+  const focused = /** @type {HTMLElement | null} */ (document.activeElement);
+  focused?.blur();
+  focused?.focus();
   touched = reported = Date.now();
 }
 

@@ -14,10 +14,10 @@ PAGE_SIZE = 50
 
 
 class FilterForm(forms.Form):
-    user = forms.CharField(label="Person", required=False, widget=forms.TextInput({"size": 12}))
+    user = forms.CharField(label="Person", required=False)
     event = forms.ChoiceField(required=False, choices=[("", "Any"), *AccessEntry.Event.choices])
-    project = forms.CharField(required=False, widget=forms.TextInput({"size": 12}))
-    document = forms.CharField(label="Document id", required=False, widget=forms.TextInput({"size": 12}))
+    project = forms.CharField(required=False)
+    document = forms.CharField(label="Document id", required=False)
     since = forms.DateField(label="From", required=False, widget=forms.DateInput({"type": "date"}))
     until = forms.DateField(label="To", required=False, widget=forms.DateInput({"type": "date"}))
 

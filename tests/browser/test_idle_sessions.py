@@ -107,7 +107,8 @@ def test_an_editor_that_keeps_retrying_does_not_keep_its_session_open(cast, open
     draft = begin(cast)
     editor = EditorPage(page := open_as(cast.ann, reverse("editor", args=[draft.pk])))
     draft.document.delete()
-    editor.press("5 j", then="deleted")
+    editor.press("5 j", then=None)
+    editor.shows("deleted")
     with page.expect_response("**/session/"):  # Those keys were activity.
         let_pass(page, 2)
     let_pass(page, 20)
