@@ -63,8 +63,9 @@ class AccessEntry(models.Model):
     def __str__(self) -> str:
         return f"{self.user_name} {self.event} at {self.time}"
 
-    def save(self, **options: Any) -> None:  # type: ignore[override]
-        super().save(**options | {"force_insert": True})
+    def save(self, **options: Any) -> None:
+        options["force_insert"] = True
+        super().save(**options)
 
     delete = _refuse
 
