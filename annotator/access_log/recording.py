@@ -16,7 +16,8 @@ from django.utils import timezone
 from annotator.core.addresses import address_of
 from annotator.models import AccessEntry, Document, Project, Token, User
 
-Event, Channel = AccessEntry.Event, AccessEntry.Channel
+Event = AccessEntry.Event
+Channel = AccessEntry.Channel
 RECENT = timedelta(minutes=10)
 
 
@@ -31,7 +32,7 @@ _source: ContextVar[_Source | None] = ContextVar("source of access", default=Non
 
 
 def record(
-    event: AccessEntry.Event,
+    event: Event,
     detail: str = "",
     *,
     project: Project | None = None,

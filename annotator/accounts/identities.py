@@ -9,7 +9,7 @@ from django.db import IntegrityError, transaction
 from annotator import access_log
 from annotator.access_log import Event
 from annotator.accounts import passwords
-from annotator.accounts.oidc import Person
+from annotator.accounts.oidc import Person, provider
 from annotator.core.errors import ConflictError
 from annotator.models import Identity, User
 
@@ -20,11 +20,11 @@ class IdentityBackend(BaseBackend):
     def get_user(self, user_id: Any) -> User | None:
         if not settings.TDAG_OIDC:
             return None
-        return User.objects.filter(pk=user_id, is_active=True, identity__issuer=settings.TDAG_OIDC.issuer).first()
+        return User.objects.filter(pk=user_id, is_active=True, identity__issuer=provider().issuer).first()
 
 
 def owner_of(person: Person) -> User | None:
-    return User.objects.filter(identity__issuer=settings.TDAG_OIDC.issuer, identity__subject=person.subject).first()
+    return User.objects.filter(identity__issuer=provider().issuer, identity__subject=person.subject).first()
 
 
 def of(user: User) -> Identity | None:
@@ -34,7 +34,7 @@ def of(user: User) -> Identity | None:
 @transaction.atomic
 def connect(*, user: User, person: Person) -> None:
     """Let `person` into the account, in place of whoever was connected to it."""
-    known = {"issuer": settings.TDAG_OIDC.issuer, "subject": person.subject, "label": person.label}
+    known = {"issuer": provider().issuer, "subject": person.subject, "label": person.label}
     try:
         Identity.objects.update_or_create(user=user, defaults=known)
     except IntegrityError:

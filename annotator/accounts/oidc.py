@@ -39,13 +39,19 @@ class UntrustedAnswerError(ProviderError):
     """An ID token came, and did not pass its checks."""
 
 
+def provider() -> Provider:
+    """Only for code that runs when there is one."""
+    assert settings.TDAG_OIDC
+    return settings.TDAG_OIDC
+
+
 def address_to_ask(request: HttpRequest, *, callback: str, purpose: dict[str, Any], afresh: bool) -> str:
     """Where to send the browser. With `afresh`, the provider must not rely on an earlier sign-in of its own."""
     options: dict[str, Any] = {"prompt": "login"} if afresh else {}
     if settings.TDAG_IDLE_SECONDS:
         # Otherwise whoever sits down after a session has ended would be let straight back in.
         options["max_age"] = max(1, int(settings.TDAG_IDLE_SECONDS))
-    client = _client(settings.TDAG_OIDC)
+    client = _client(provider())
     with _explaining():
         asked = client.create_authorization_url(callback, **options)
     client.save_authorize_data(request, redirect_uri=callback, purpose=purpose, **asked)
@@ -54,14 +60,14 @@ def address_to_ask(request: HttpRequest, *, callback: str, purpose: dict[str, An
 
 def purpose_of(request: HttpRequest) -> dict[str, Any]:
     """What the sign-in that `request` answers was begun for. Only the browser that began it has its state."""
-    begun = _client(settings.TDAG_OIDC).framework.get_state_data(request.session, request.GET.get("state"))
+    begun = _client(provider()).framework.get_state_data(request.session, request.GET.get("state"))
     if not begun:
         raise ProviderError("This sign-in was not begun in this browser, is too old, or has been used already.")
     return begun["purpose"]
 
 
 def person_of(request: HttpRequest) -> Person:
-    client = _client(settings.TDAG_OIDC)
+    client = _client(provider())
     with _explaining():
         token = client.authorize_access_token(request)
         claims = token.get("userinfo") if "id_token" in token else None
@@ -77,16 +83,16 @@ def _label(claims: dict[str, Any]) -> str:
 
 
 @cache
-def _client(provider: Provider) -> Any:
+def _client(chosen: Provider) -> Any:
     """It keeps the provider's metadata and keys, and fetches the keys again when it meets a new one."""
     from authlib.integrations.django_client import OAuth
 
     return OAuth().register(
         "provider",
-        issuer=provider.issuer,
-        server_metadata_url=f"{provider.issuer.rstrip('/')}/.well-known/openid-configuration",
-        client_id=provider.client_id,
-        client_secret=provider.client_secret or None,
+        issuer=chosen.issuer,
+        server_metadata_url=f"{chosen.issuer.rstrip('/')}/.well-known/openid-configuration",
+        client_id=chosen.client_id,
+        client_secret=chosen.client_secret or None,
         client_kwargs={"scope": "openid profile", "code_challenge_method": "S256", "default_timeout": TIMEOUT_SECONDS},
     )
 

@@ -44,7 +44,7 @@ class JobList(generics.ListAPIView[Job]):
     def get_queryset(self) -> QuerySet[Job]:
         return jobs.of(access.get_project(self.request.user, self.kwargs["project_id"], Role.MANAGER))
 
-    def paginate_queryset(self, queryset: Any) -> list[Job]:
+    def paginate_queryset(self, queryset: Any) -> list[Any]:
         return [_logged(job) for job in super().paginate_queryset(queryset) or ()]
 
 

@@ -134,7 +134,7 @@ def _connect_own(request: HttpRequest, person: Person, context: dict[str, Any]) 
         return render(request, "accounts/confirm_identity.html", context | {"form": form, "account": user})
     identities.connect(user=user, person=person)
     del request.session[_VOUCHED]
-    messages.success(request, f"You can now sign in with {settings.TDAG_OIDC.name}.")
+    messages.success(request, f"You can now sign in with {oidc.provider().name}.")
     return redirect("account")
 
 
