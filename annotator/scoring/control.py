@@ -20,6 +20,7 @@ from annotator.scoring.counting import Item
 from annotator.scoring.length_adjustment import Contrast, Estimate
 from inference.corpus import Layers
 from inference.graph.annotation import Annotation as Graph
+from inference.learning.evaluation import scoring
 from inference.learning.evaluation.scoring import Counts
 
 # This bounds the time of the page and its job. The newest are taken.
@@ -176,7 +177,7 @@ def _task(layers: Layers, work: list[_Work], words: dict[int, int], results: cou
         return found and _as_amounts(found)
 
     def corrections(one: _Work) -> float | None:
-        return counting.figures([counted[one.item]])["corrections"] if one.item in counted else None
+        return scoring.figures([counted[one.item]])["corrections"] if one.item in counted else None
 
     def summary(arm: list[_Work]) -> Arm:
         documents, compared = {one.item.document for one in arm}, [one for one in arm if one.item in counted]
@@ -186,7 +187,7 @@ def _task(layers: Layers, work: list[_Work], words: dict[int, int], results: cou
             fmean(words[pk] for pk in documents) if documents else None,
             sorted({one.proposer for one in compared}),
             len({one.item.document for one in compared}),
-            counting.figures([counted[one.item] for one in compared]),
+            scoring.figures([counted[one.item] for one in compared]),
         )
 
     # A script reports no time, which is not the same as taking none.

@@ -111,12 +111,6 @@ def in_job(job: Job, items: Sequence[Item]) -> None:
         _count_and_keep(missing[done : done + 10])
 
 
-def figures(documents: Sequence[Counts]) -> dict[str, Any]:
-    """The loop's figures, with `segments_to_move`: the moves that `corrections` counts, however the text was cut."""
-    moves, ordered = sum((counts.moves for counts in documents), np.zeros(2))
-    return {**scoring.figures(documents), "segments_to_move": round(float(moves / ordered), 2) if ordered else None}
-
-
 def total(parts: Iterable[Counts]) -> Counts:
     sums: list[Any] = [sum(part) for part in zip(Counts(), *parts, strict=True)]
     return Counts(*sums)

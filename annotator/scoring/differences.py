@@ -11,6 +11,7 @@ from annotator.scoring import counting, practice_scores
 from annotator.scoring.gold_sources import GoldDocument
 from inference.agreement.contrast import contrast
 from inference.corpus import Layers
+from inference.learning.evaluation import scoring
 
 
 class Differences(NamedTuple):
@@ -40,4 +41,4 @@ def against_gold(*, annotation: Annotation, user: User) -> Differences:
         start = practice_scores.scored([annotation])[0].corrections_at_start
     name = outside_proposals.source_name(annotation) if annotation.kind == Kind.PROPOSAL else str(annotation.annotator)
     sides = TwoSides((name, "gold"), (annotation, gold), contrast(annotation.graph, gold.graph, gold.graph.cuts))
-    return Differences(sides, counting.figures([counts]), start)
+    return Differences(sides, scoring.figures([counts]), start)

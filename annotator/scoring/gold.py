@@ -24,7 +24,7 @@ class DocumentScore(NamedTuple):
 
     @property
     def figures(self) -> dict[str, Any]:
-        return counting.figures([self.counts])
+        return scoring.figures([self.counts])
 
 
 @dataclass
@@ -99,7 +99,7 @@ def worst_first(score: Score) -> list[DocumentScore]:
 
 def _summary(documents: list[Counts]) -> dict[str, Any]:
     return {
-        **counting.figures(documents),
+        **scoring.figures(documents),
         "documents": len(documents),
         "cut_alike": sum(bool(counts.pairs.any() or counts.exact_moves.any()) for counts in documents),
         "corrections_interval": scoring.corrections_interval(documents),

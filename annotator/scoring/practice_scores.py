@@ -15,6 +15,7 @@ from annotator.workflow import policy, practice
 from annotator.workflow.locking import document_lock
 from inference.corpus import Layers
 from inference.graph.annotation import Annotation as Graph
+from inference.learning.evaluation import scoring
 from inference.learning.evaluation.scoring import Counts
 
 _BULKY = ("document__text", "document__meta", "document__candidates")
@@ -29,11 +30,11 @@ class PracticeScore(NamedTuple):
 
     @property
     def figures(self) -> dict[str, Any] | None:
-        return None if self.counts is None else counting.figures([self.counts])
+        return None if self.counts is None else scoring.figures([self.counts])
 
     @property
     def corrections_at_start(self) -> float | None:
-        return counting.figures([self.counts_at_start] if self.counts_at_start else [])["corrections"]
+        return scoring.figures([self.counts_at_start] if self.counts_at_start else [])["corrections"]
 
 
 @dataclass
@@ -46,7 +47,7 @@ class Trainee:
     @cached_property
     def figures(self) -> dict[str, Any]:
         counts = [one.counts for one in self.practice if one.counts]
-        return {**counting.figures(counts), "documents": len(counts)}
+        return {**scoring.figures(counts), "documents": len(counts)}
 
 
 def mark(*, document: Document, wanted: bool, by: User | None = None) -> None:

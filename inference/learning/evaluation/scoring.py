@@ -125,6 +125,7 @@ def _figures(total: Counts) -> Figures:
     found = {
         "corrections": _corrections(total.cuts, total.moves),
         "boundary_errors": _mean(*errors),
+        "segments_to_move": _mean(*total.moves),
         "moves": _mean(exact, small_documents),
         "moves_baseline": _mean(chain, small_documents),
         **{f"boundary_{name}": value for name, value in measures.boundary_figures(total.cuts[:3]).items()},

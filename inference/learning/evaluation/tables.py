@@ -9,7 +9,8 @@ _METHODS = {"local": "local classifier", "baseline": "all forward", "one-stage":
 _LEADING = {
     "corrections": "corrections",
     "boundary_errors": "cuts to add or remove",
-    "moves": "segments to move",
+    "segments_to_move": "segments to move",
+    "moves": "moves, if cut alike",
     "moves_baseline": "moves from a chain",
     "boundary_precision": "boundary precision %",
     "boundary_recall": "boundary recall %",
@@ -71,7 +72,7 @@ def study_tables(report: Report) -> str:
 def prediction_tables(report: Report) -> str:
     opening = (
         f"{report['documents']:,} documents, of which {report['cut_alike']:,} are cut as the reference is. "
-        "Moves, pairs and times are counted on those; corrections and clauses on all."
+        "Pairs, times and the moves from a chain are counted on those; the rest on all."
     )
     return _with_documents(opening, report)
 

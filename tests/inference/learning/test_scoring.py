@@ -48,6 +48,7 @@ def test_other_cuts_are_counted_and_so_are_the_moves_that_remain():
     report = scored(Annotation.from_cuts(TEXT, CUTS, CHAIN), proposed)
     assert (report["corrections"], report["boundary_errors"], report["boundary_recall"]) == (2, 1, 66.7)
     assert (report["cut_alike"], report["moves"], report["pair_accuracy"]) == (0, None, None)
+    assert report["corrections"] == report["boundary_errors"] + report["segments_to_move"]
 
 
 @pytest.mark.parametrize(
