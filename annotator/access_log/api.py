@@ -10,11 +10,11 @@ from drf_spectacular.utils import extend_schema
 from rest_framework import generics, serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
-from rest_framework.views import APIView
 
 from annotator import access_log
 from annotator.access_log import reading
 from annotator.core.api.bodies import checked
+from annotator.core.api.files import FileView
 from annotator.models import AccessEntry
 from inference.formats.plumbing.archives import file_name
 
@@ -56,11 +56,7 @@ class Entries(generics.GenericAPIView[AccessEntry]):
 
 
 @extend_schema(**_OPTIONS, responses={(200, "text/csv"): OpenApiTypes.STR})
-class EntriesFile(APIView):
-    def perform_content_negotiation(self, request: Request, force: bool = False) -> Any:
-        """The address says what the file is, whatever the client accepts."""
-        return super().perform_content_negotiation(request, force=True)
-
+class EntriesFile(FileView):
     def get(self, request: Request, project_id: int | None = None) -> StreamingHttpResponse:
         """The access log as CSV, oldest first, with a row for each document of each entry."""
         project = reading.project_to_read(request.user, project_id)

@@ -8,11 +8,11 @@ from typing import IO, Any
 
 from django.db.models import Count, Exists, OuterRef, Q, QuerySet, TextChoices
 from django.db.models.functions import Length
-from django.template.defaultfilters import pluralize
 from django.urls import reverse
 
 from annotator import access_log, jobs
 from annotator.access_log import Event
+from annotator.core.wording import counted
 from annotator.models import Annotation, Document, Job, Kind, Project, StoredFiles, User
 from annotator.models.annotations import INTERRUPTED
 from annotator.transfer import stored_files
@@ -70,7 +70,7 @@ class Contents:
     parts: dict[str, int] = field(default_factory=dict)
 
     def __str__(self) -> str:
-        held = f"{_counted(self.documents, 'document')} and {_counted(self.annotations, 'annotation')}."
+        held = f"{counted(self.documents, 'document')} and {counted(self.annotations, 'annotation')}."
         parts = ", ".join(f"{count:,} in {name}" for name, count in self.parts.items())
         return f"{held}{parts and f' Documents: {parts}.'} Left out: {', '.join(self.left_out) or 'nothing'}."
 
@@ -92,16 +92,16 @@ def contents_of_each(*, project: Project, choices: list[Choice]) -> list[Content
     each = []
     for choice in choices:
         included = _included(choice.work)
-        left_out = [_counted(count, kind) for kind, count in counts.items() if count and kind not in included]
+        left_out = [counted(count, kind) for kind, count in counts.items() if count and kind not in included]
         unordered = sum(cut_only[kind] for kind in included) if write_format(choice.format).needs_order else 0
         if unordered:
-            left_out.append(f"{_counted(unordered, 'annotation')} of segments alone")
+            left_out.append(f"{counted(unordered, 'annotation')} of segments alone")
         key = (choice.work, bool(unordered))
         if not (_has_bare_documents(choice) or key in annotated):
             annotated[key] = _documents(project, choice).count()
         documents = total if _has_bare_documents(choice) else annotated[key]
         if documents < total:
-            left_out.append(f"{_counted(total - documents, 'document')} with no such annotation")
+            left_out.append(f"{counted(total - documents, 'document')} with no such annotation")
         each.append(Contents(documents, sum(counts[kind] for kind in included) - unordered, left_out))
     return each
 
@@ -235,7 +235,3 @@ def _count_kinds(annotations: QuerySet[Annotation]) -> dict[str, int]:
 def _included(work: str) -> list[str]:
     narrower = Work.values[Work.values.index(work) :]
     return [kind for kind, (_, narrowest) in _KINDS.items() if narrowest in narrower]
-
-
-def _counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{pluralize(count)}"
