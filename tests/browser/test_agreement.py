@@ -63,3 +63,13 @@ def test_long_names_hide_no_pair_of_the_matrix(cast, visit):
         page.set_viewport_size({"width": width, "height": 720})
         overflows = "cards => cards.map(card => card.scrollWidth - card.clientWidth)"
         assert page.locator(".matrix, .matrix table").evaluate_all(overflows) == [0] * 6
+
+
+def test_the_report_opens_by_itself_once_it_is_counted(cast, visit, run_jobs, monkeypatch):
+    monkeypatch.setattr("annotator.agreement.reports.MOST_UNCOUNTED", 0)
+    for user in (cast.ann, cast.bob):
+        annotate(cast.document, user, edges=CHAIN)
+    page = visit(cast.manager, reverse("agreement", args=[cast.project.pk]))
+    expect(page.locator("main")).to_contain_text("Counting the new documents")
+    run_jobs()
+    expect(page.locator("main")).to_contain_text("ann and bob")

@@ -21,6 +21,9 @@ def test_a_first_start_sets_up_a_private_site_with_the_demo_and_a_link_for_the_a
         assert visitor.request("GET", "/").status == 302
         assert visitor.request("GET", "/static/site.css").headers["Content-Encoding"] == "gzip"
     assert site.query("SELECT count(*) FROM annotator_document")[0][0] > 5
+    site.run("backup", site.home / "site.zip")  # This is logged.
+    with pytest.raises(Exception, match="The access log only grows"):
+        site.query("DELETE FROM annotator_accessentry")
     private = [site.home, site.home / "secret-key", *site.home.glob("tdag.sqlite3*")]
     assert [path for path in private if stat.S_IMODE(path.stat().st_mode) & 0o077] == []
 

@@ -11,6 +11,7 @@ from hypothesis import Phase, given, settings
 from schemathesis.specs.openapi.checks import response_schema_conformance, status_code_conformance
 
 from annotator.core.api.schema import generate
+from annotator.models import User
 from tests.scene import make_scene, undone
 
 # Of each kind, for each operation. Raise it for a deeper search.
@@ -29,7 +30,8 @@ def site(db):
 
 def test_no_generated_request_breaks_the_server_or_the_schema(site):
     scene = make_scene()
-    # As its manager and the author of its draft, the caller gets past the access checks to the code behind them.
+    # As a site admin and the author of its draft, the caller gets past the access checks to the code behind them.
+    User.objects.filter(pk=scene.people["manager"].pk).update(is_superuser=True)
     scene.project.annotations.filter(pk=scene.values["annotation_id"]).update(annotator=scene.people["manager"])
     schema = schemathesis.openapi.from_dict(generate())
     schema.app = site
