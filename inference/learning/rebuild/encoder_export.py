@@ -17,7 +17,7 @@ from inference.learning.encoder.runtime import name_of
 from inference.learning.rebuild.encoder_network import Network
 
 # What the log-odds of the recipe and of the encoder count for. They were fitted on the development documents.
-BLEND = {"cuts": {"recipe": 0.5, "encoder": 0.5}, "order": {"recipe": 0.5, "encoder": 0.5}}
+BLEND = {"cuts": {"recipe": 0.46, "encoder": 0.54}, "order": {"recipe": 0.45, "encoder": 0.48}}
 
 
 def export(network: Network, tokenizer: Tokenizer, encoders: Path) -> str:
