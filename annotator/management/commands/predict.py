@@ -23,7 +23,7 @@ class Command(CorpusCommand):
         source = parser.add_mutually_exclusive_group()
         source.add_argument("--model", default="default", help=MODEL_HELP)
         source.add_argument("--chat", metavar="ADDRESS", help=chat.CHAT_HELP)
-        parser.add_argument("--decoder", choices=METHODS, default="ilp", help="default: ilp")
+        parser.add_argument("--decoder", choices=METHODS, help="default: ilp")
         parser.add_argument("--keep-segments", action="store_true", help="order the first annotation's segments")
         parser.add_argument("--date-column", metavar="NAME", help="the metadata that holds each document's own date")
         parser.add_argument("--day-first", action="store_true", help="read 6/9 as 6 September")
@@ -33,12 +33,15 @@ class Command(CorpusCommand):
             "--chat-resume", action="store_true", default=None, help="skip documents that have this model's proposal"
         )
 
-    def handle(self, *args: Any, output: Path | None, decoder: str, keep_segments: bool, **options: Any) -> None:
+    def handle(self, *args: Any, output: Path | None, decoder: str | None, keep_segments: bool, **options: Any) -> None:
         if output:
             check_writable(output)
         if server := chat.server_of(options):
+            if decoder:
+                raise InputError("--decoder does not go with --chat")
             self._ask(server, output, keep_segments, options)
             return
+        decoder = decoder or "ilp"
         model = named_model(options["model"])
         proposed, unproven = [], []
         with self.working_on(options) as (documents, progress):

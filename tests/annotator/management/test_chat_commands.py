@@ -68,8 +68,12 @@ def test_evaluate_scores_it_and_shows_it_no_document_that_is_being_scored(tdag, 
 
 @pytest.mark.parametrize(
     ("flags", "message"),
-    [("--chat-model big", "goes with --chat"), ("--chat ADDRESS", "needs --chat-model")],
+    [
+        ("--chat-model big", "goes with --chat"),
+        ("--chat ADDRESS", "needs --chat-model"),
+        ("--chat ADDRESS --chat-model big --decoder ilp", "--decoder does not go with --chat"),
+    ],
 )
-def test_half_of_the_flags_is_refused(stand_in, flags, message):
+def test_flags_that_do_not_fit_together_are_refused(stand_in, flags, message):
     with pytest.raises(CommandError, match=message):
         call_command("predict", "none.txt", *flags.replace("ADDRESS", stand_in.address).split())
