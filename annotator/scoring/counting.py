@@ -62,14 +62,13 @@ def version_of(row: Annotation) -> tuple[Any, ...]:
 
 
 def graph_of(row: Annotation, document: Document) -> Graph:
-    row.document = document
-    return row.graph
+    return _read_graph(document, row.snapshot)
 
 
 def starting_graph(row: Annotation, document: Document) -> Graph:
     """What the work began from. Without an edit there is no log, and it is still that."""
     start = row.edits.filter(operation__type="begin").order_by("version").values_list("snapshot", flat=True).last()
-    return Draft.from_snapshot(document.text, start).annotation if start else graph_of(row, document)
+    return _read_graph(document, start or row.snapshot)
 
 
 def proposed(version: TrainedModel | None, document: Document, reference: Graph, layers: Layers) -> Graph:
@@ -155,8 +154,13 @@ def _count(item: Item, document: Document) -> Counts | str:
         return str(fault).rstrip(".")
     except Annotation.DoesNotExist:
         return "it was deleted"
-    except (KeyError, TypeError, ValueError) as fault:
-        return f"a stored annotation is damaged: {fault}"
+
+
+def _read_graph(document: Document, snapshot: dict[str, Any]) -> Graph:
+    try:
+        return Draft.from_snapshot(document.text, snapshot).annotation
+    except (InputError, KeyError, TypeError, ValueError) as fault:
+        raise InputError(f"a stored annotation is damaged: {fault}") from fault
 
 
 def _stored(result: Counts | str) -> dict[str, Any]:

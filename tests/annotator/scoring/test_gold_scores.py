@@ -110,3 +110,13 @@ def test_counts_are_kept_until_the_work_changes_and_damaged_work_is_named(cast, 
     Annotation.objects.filter(pk=work.pk).update(version=5, snapshot={"segments": 7})
     ann = scores()["ann"]
     assert (ann["overall"]["documents"], list(ann["left_out"].values())) == (0, [1])
+    assert "a stored annotation is damaged" in next(iter(ann["left_out"]))
+
+
+def test_a_fault_in_the_counting_is_not_kept_as_damaged_work(cast, scores, monkeypatch):
+    adjudicate(cast, cast.document, annotate(cast.document, cast.ann, edges=CHAIN))
+    with monkeypatch.context() as patch:
+        patch.setattr(counting, "against", None)
+        with pytest.raises(TypeError):
+            scores()
+    assert scores()["ann"]["overall"]["corrections"] == 1
