@@ -10,7 +10,7 @@ from annotator.chat import choices, servers
 from annotator.chat.sending import Sender, StoppedError
 from annotator.core import faults
 from annotator.core.wording import counted
-from annotator.corpus import progress
+from annotator.corpus import guidelines, progress
 from annotator.learning import outside_proposals
 from annotator.models import ChatChoice, ChatRequest, Document, Job, Project, Proposals, User
 from annotator.workflow import basis, lookahead
@@ -109,9 +109,9 @@ class _Run:
             self.sender.each(batch, self._deal_with)
 
     def _due_now(self) -> list[int]:
-        guidelines = self.project.guidelines
+        sent = guidelines.shown(self.project)
         self.project.refresh_from_db()
-        if self.project.guidelines != guidelines:
+        if guidelines.shown(self.project) != sent:
             self.sender = Sender(self.project, for_proposals=True)
         self.sender.require_consent()
         return due(self.project, choice) if (choice := choices.of(self.project)) else []

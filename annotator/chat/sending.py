@@ -13,6 +13,7 @@ from django.db import connection
 from annotator import access_log
 from annotator.access_log import Event
 from annotator.chat import choices, servers
+from annotator.corpus import guidelines
 from annotator.learning import promotion, proposals, training
 from annotator.models import ChatChoice, Document, Project
 from inference import corpus
@@ -45,7 +46,7 @@ class Sender:
         model = promotion.usable([None]).get(None)
         examples = map(_gold_only, self.split.training)
         self._proposer = ChatProposer(
-            self._settings, guidelines=project.guidelines, examples=examples, second_opinion=model
+            self._settings, guidelines=guidelines.shown(project), examples=examples, second_opinion=model
         )
 
     @property

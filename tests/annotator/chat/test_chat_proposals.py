@@ -265,3 +265,11 @@ def test_the_access_log_has_every_request_with_the_examples_that_went_along(cast
         [document.external_id, diaries[0].external_id] for document in diaries[1:]
     ]
     assert len(stand_in.requests) == 2
+
+
+@pytest.mark.parametrize("times", [True, False])
+def test_the_rules_for_times_are_sent_while_times_are_on(cast, choose, ask, stand_in, times):
+    cast.project = projects.update_project(project_id=cast.project.pk, times=times)
+    choose()
+    ask()
+    assert ("# Layer 3" in stand_in.requests[0].body["messages"][0]["content"]) == times
