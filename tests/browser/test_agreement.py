@@ -65,6 +65,17 @@ def test_long_names_hide_no_pair_of_the_matrix(cast, visit):
         assert page.locator(".matrix, .matrix table").evaluate_all(overflows) == [0] * 6
 
 
+def test_no_column_of_the_counts_is_cut_off(cast, visit):
+    for user in (cast.ann, cast.bob):
+        annotate(cast.document, user, edges=CHAIN)
+    page = visit(cast.adjudicator, reverse("agreement", args=[cast.project.pk]))
+    page.set_viewport_size({"width": 1280, "height": 720})
+    page.locator(".confusion tbody td").evaluate_all("cells => cells.forEach(cell => cell.textContent = '145,400')")
+
+    overflows = "cards => cards.map(card => card.scrollWidth - card.clientWidth)"
+    assert page.locator(".kappa-card").evaluate_all(overflows) == [0] * 3
+
+
 def test_the_report_opens_by_itself_once_it_is_counted(cast, visit, run_jobs, monkeypatch):
     monkeypatch.setattr("annotator.agreement.reports.MOST_UNCOUNTED", 0)
     for user in (cast.ann, cast.bob):

@@ -35,6 +35,8 @@ def test_places_are_offered_in_words_and_in_the_graph_and_any_move_answers(cast,
     choices, places = page.locator("#review-choices button"), page.locator("#offered-places text")
     expect(choices.nth(1)).to_contain_text("After 2 “She had asthma.”, before 3 “A week earlier she fell.”")
     expect(places).to_have_text([f"Place {number}" for number in range(1, choices.count())])
+    tops = page.locator("#offered-places rect").evaluate_all("all => all.map(one => one.getBoundingClientRect().top)")
+    assert min(tops) >= page.locator("#graph-extent").bounding_box()["y"]
     choices.nth(1).hover()
     expect(places).to_have_text(["Place 2"])
     assert_accessible(page)

@@ -2,7 +2,7 @@
 
 import { byId, closest } from "../dom.js";
 
-const MARGIN = 12;
+export const MARGIN = 12;
 const ZOOM_STEP = 1.25;
 const [SMALLEST, SMALLEST_READABLE, LARGEST] = [0.05, 0.85, 2.5];
 // A wide graph gives up some of its nodes' width, then some of its type's size, and then more width.

@@ -1,6 +1,7 @@
 /** A question's places in the graph. Each is a label where the segments would stand, tied to its neighbours there. */
 
 import { byId, makeSvg } from "../dom.js";
+import { MARGIN } from "../graph/viewport.js";
 
 /** @import {Choice, Pair} from "../types.js" */
 
@@ -44,6 +45,7 @@ export class OfferedPlaces {
       const spot = current ? boxOf(this.#segments[0]).map(onCorner)[0] : between(above, below);
       if (!spot) return [];
       spot[0] = Math.min(spot[0], rightEdge() - WIDTH / 2);
+      spot[1] = Math.max(spot[1], HEIGHT / 2 - MARGIN + 1);
       while (taken.some(([x, y]) => Math.abs(x - spot[0]) < WIDTH && Math.abs(y - spot[1]) < HEIGHT))
         spot[0] -= WIDTH + 4;
       taken.push(spot);
