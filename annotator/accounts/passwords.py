@@ -1,5 +1,6 @@
 """What a new password ends. People change theirs because someone else may have been in the account."""
 
+from django.contrib.auth import password_validation
 from django.db.models import Q
 
 from annotator import access_log
@@ -11,6 +12,13 @@ from annotator.models import Link, User
 def revoke_secrets(user: User) -> None:
     user.tokens.all().delete()
     Link.objects.filter(Q(user=user) | Q(issuer=user)).delete()
+
+
+def rules_for_new_account() -> str:
+    """The rules as a list, without the warning of what a change ends."""
+    validators = password_validation.get_default_password_validators()
+    rules = [each for each in validators if not isinstance(each, RevokeOnChange)]
+    return password_validation.password_validators_help_text_html(rules)
 
 
 class RevokeOnChange:

@@ -13,7 +13,7 @@ from django.urls import path
 from django.views.decorators.cache import never_cache
 
 from annotator import access_log
-from annotator.accounts import people, sessions
+from annotator.accounts import passwords, people, sessions
 from annotator.core import access
 from annotator.models import Link, User
 from annotator.projects import members
@@ -42,6 +42,10 @@ class NewAccountForm(NameForm, auth_forms.UserCreationForm):
         model = User
         fields = ["username"]
         help_texts = {"username": "You sign in with it, and it labels your work in reports and exports."}
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.fields["password1"].help_text = passwords.rules_for_new_account()
 
 
 @login_not_required

@@ -36,6 +36,13 @@ def test_the_first_admin_link_works_once_and_ends_the_others(db):
     assert people.first_admin_link() is None
 
 
+def test_a_new_account_is_told_the_rules_for_passwords_but_not_what_a_change_ends(cast):
+    page = Client().get(invitation(cast)).text
+
+    assert "<li>Your password must contain at least 10 characters." in page
+    assert "API tokens" not in page
+
+
 def test_an_invitation_makes_one_member_with_its_role(cast):
     path = invitation(cast, Role.ADJUDICATOR)
 
