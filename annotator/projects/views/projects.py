@@ -89,8 +89,16 @@ def overview(request: HttpRequest, project_id: int) -> HttpResponse:
             "held_up": held_up.count(project),
             "has_finished": finished_work.documents(project).exists(),
             "model_fault": proposals.model_fault(project),
+            "lacks_date_column": _lacks_date_column(project),
         }
     return render(request, "projects/overview.html", context)
+
+
+def _lacks_date_column(project: Project) -> bool:
+    """Said only until work begins, since the metadata may well hold no date."""
+    if not project.times or not project.meta_columns or project.date_column:
+        return False
+    return not project.documents.filter(annotations__isnull=False).exists()
 
 
 @require_POST

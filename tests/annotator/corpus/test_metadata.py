@@ -7,6 +7,7 @@ from annotator.projects import projects
 from annotator.transfer import importing
 from inference.errors import InputError
 from inference.formats.plumbing.sources import Source
+from tests.cast import annotate
 
 NOTES = (
     b"id,mrn,written,kind,text\nc,P7,2/9/2025,Progress,Well.\na,P7,28/3/2025,Consult,Lump.\nx,P8,soon,Consult,Ill.\n"
@@ -76,3 +77,20 @@ def test_the_settings_page_offers_the_columns_and_counts_undated_documents(cast,
 def test_shown_metadata_must_be_a_list_of_names(cast, columns):
     with pytest.raises(InputError, match="list of column names"):
         change(cast.project, shown_metadata=columns)
+
+
+def test_a_manager_is_reminded_of_the_date_column_until_it_is_chosen_or_work_begins(cast, signed_in):
+    def reminded():
+        return (
+            "choose it in the settings" in signed_in(cast.manager).get(reverse("project", args=[cast.project.pk])).text
+        )
+
+    change(cast.project, times=True)
+    assert not reminded()
+    load(cast.project)
+    assert reminded()
+    change(cast.project, date_column="written")
+    assert not reminded()
+    change(cast.project, date_column="")
+    annotate(cast.document, cast.ann)
+    assert not reminded()
