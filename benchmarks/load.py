@@ -82,7 +82,7 @@ def measure(site: Site, options: argparse.Namespace) -> dict[str, Any]:
 
 def start_work(site: Site, people: dict[str, Any], options: argparse.Namespace) -> AbstractContextManager[Tally]:
     if options.edits_only:
-        time.sleep(2)  # The worker is starting.
+        wait_for(lambda: is_resting(site))  # The worker starts, and proposes for the head of the queue.
         return at_work([(site.port, person) for person in people["annotators"]])
     while proposed_ahead(site) < min(options.clients + HEAD_START_DOCUMENTS, options.queue):
         if "No proposal could be made" in (log := site.log.read_text()):
@@ -90,6 +90,12 @@ def start_work(site: Site, people: dict[str, Any], options: argparse.Namespace) 
         time.sleep(0.5)
     sessions = [person["session"] for person in people["annotators"]]
     return doing_the_job(site.port, people["project"], sessions, Pace(options.edits, options.pause))
+
+
+def is_resting(site: Site) -> bool:
+    before = site.cpu_seconds()["worker"]
+    time.sleep(1)
+    return site.cpu_seconds()["worker"] - before < 0.1
 
 
 def proposed_ahead(site: Site) -> int:

@@ -42,19 +42,18 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("corpus", type=Path, nargs="+")
     words = [word for document in read_documents(parser.parse_args().corpus) for word in document.text.split()]
-    texts = texts_of(words, 600, 400)
+    texts = texts_of(words, 600, 200)
     started = time.perf_counter()
     subprocess.run([sys.executable, "-c", FIRST_PROPOSAL], input=texts[0].encode(), check=True)
     first = time.perf_counter() - started
-    warm = [1000 * seconds_to_annotate(text) for text in texts[-101:]][1:]
+    warm = [1000 * seconds_to_annotate(text) for text in texts[-51:]][1:]
     results = {
         "fresh_process_to_first_proposal_s": round(first, 2),
         "warm_600_words_ms": {"median": round(median(warm), 1), "p95": round(quantiles(warm, n=20)[-1], 1)},
         "cores": usable_cores(),
         "documents_per_s": {
             "100_on_one_core": documents_per_second(texts[:100], 1),
-            "400_on_one_core": documents_per_second(texts, 1),
-            "400_on_all_cores": documents_per_second(texts, usable_cores()),
+            "200_on_all_cores": documents_per_second(texts, usable_cores()),
         },
         "20000_words_s": round(seconds_to_annotate(texts_of(words, 20_000, 1)[0]), 1),
         "peak_memory_mb": resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 1024,

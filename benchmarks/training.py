@@ -1,6 +1,6 @@
 """Training time, peak memory and the size of the model file.
 
-python -m benchmarks.training CORPUS... [--recipe R]
+python -m benchmarks.training CORPUS... [--recipe R | --adapt]
 """
 
 import argparse
@@ -9,18 +9,19 @@ import resource
 import time
 from pathlib import Path
 
-from inference import read_documents
+from inference import load_model, read_documents
 from inference.learning.recipes import TRAINABLE
-from inference.learning.training import train
+from inference.learning.training import adapt, train
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("corpus", type=Path, nargs="+")
     parser.add_argument("--recipe", choices=list(TRAINABLE), default="default")
+    parser.add_argument("--adapt", action="store_true", help="build on the default model, as the site does")
     options = parser.parse_args()
-    started = time.perf_counter()
-    model = train(read_documents(options.corpus), options.recipe)
+    started, documents = time.perf_counter(), read_documents(options.corpus)
+    model = adapt(load_model(), documents) if options.adapt else train(documents, options.recipe)
     results = {
         "documents": model.card["documents"],
         "seconds": round(time.perf_counter() - started, 1),

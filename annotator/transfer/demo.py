@@ -8,10 +8,9 @@ from annotator.projects import projects
 from annotator.transfer import importing
 
 DESCRIPTION = (
-    "Fifteen fictional documents to try things on. Nine are untouched: press “Next document”. "
+    "Fifteen fictional, model-written documents to try things on. Nine are untouched: press “Next document”. "
     "Three of those are one patient's notes, whose times make one timeline under “Patients”. "
-    "Six have two annotations each, to compare and adjudicate. "
-    "A language model wrote the texts, and the annotations are model-labelled."
+    "Six have two model-labelled annotations each, to compare and adjudicate."
 )
 _COLUMNS: dict[str, Any] = {"date_column": "date", "patient_column": "patient"}
 

@@ -23,6 +23,7 @@ def test_a_manager_trains_downloads_rolls_back_removes_and_uploads(cast, visit, 
     page.get_by_role("button", name="Remove version 1").click()
     expect(page.get_by_role("row", name="Version 1 Removed")).to_be_visible()
 
+    page.get_by_role("button", name="Let new versions take over").click()
     page.get_by_label("Model file").set_input_files(tmp_path / "kept.tdag-model")
     page.get_by_role("button", name="Upload").click()
     page.wait_for_url("**/jobs/*/")

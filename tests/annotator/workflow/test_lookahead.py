@@ -46,7 +46,7 @@ def forbid_the_model(monkeypatch):
 
 
 def test_next_document_finds_its_proposal_ready(cast, documents, catch_up, monkeypatch):
-    expected = load_model().annotate(TEXT)
+    expected = load_model().propose(TEXT, times=False).annotation
     catch_up()
     assert proposed() == ids(documents[:2])
     forbid_the_model(monkeypatch)
