@@ -1,3 +1,3 @@
 """The Django site: projects, people, the editor and the API."""
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
