@@ -58,6 +58,11 @@ def assert_is_kept_corpus(release, exported):
     assert as_far_as(kept, json.loads(exported.read_bytes())["documents"]) == kept
 
 
+def count_of(table, rows):
+    """The test's own restore and export add to the access log, so only its first entries are counted."""
+    return f"SELECT count(*) FROM {table}" + (f" WHERE id <= {rows}" if table == "annotator_accessentry" else "")
+
+
 def test_this_release_is_kept():
     assert __version__ in [folder.name for folder in RELEASES]
 
@@ -65,7 +70,7 @@ def test_this_release_is_kept():
 def test_the_database_opens_whole(release, facts, site, tmp_path):
     site.run("export_corpus", PROJECT, "-o", tmp_path / "out.json")
     assert_is_kept_corpus(release, tmp_path / "out.json")
-    assert {table: site.query(f"SELECT count(*) FROM {table}")[0][0] for table in facts["rows"]} == facts["rows"]
+    assert {table: site.query(count_of(table, rows))[0][0] for table, rows in facts["rows"].items()} == facts["rows"]
 
 
 def test_jobs_that_were_queued_before_the_upgrade_run_after_it(release, site):
@@ -99,7 +104,7 @@ def test_the_backup_restores_whole_and_work_goes_on(release, facts, tmp_path, cl
     assert_is_kept_corpus(release, tmp_path / "out.json")
     with connection.cursor() as cursor:
         for table, rows in facts["rows"].items():
-            cursor.execute(f"SELECT count(*) FROM {table}")
+            cursor.execute(count_of(table, rows))
             assert cursor.fetchone() == (rows,), table
     assert model_files.load(Project.objects.get().active_model).name == facts["model"]
 

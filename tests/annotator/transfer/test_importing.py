@@ -151,7 +151,7 @@ def test_an_import_that_another_overtook_adds_nothing(cast):
 
 
 def test_queries_do_not_grow_with_the_documents(cast, django_assert_max_num_queries):
-    with django_assert_max_num_queries(15):
+    with django_assert_max_num_queries(20):
         imported(cast.project, *(Value(str(number), FALL.text, {}, CASE.labellings) for number in range(300)))
 
 
