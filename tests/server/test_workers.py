@@ -13,8 +13,9 @@ from tests.server.conftest import administer
 ENDLESS = "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n) SELECT count(*) FROM n"
 
 
-def corpus(folder, size):
+def corpus(folder, size, short=0):
     documents = [document(1000 + number, ["earlier"]) for number in range(size)]
+    documents += [{"id": f"short-{day}", "text": f"She fell on day {day}, and went home."} for day in range(short)]
     return write_corpus(folder / "corpus.json", documents)
 
 
@@ -78,7 +79,8 @@ def test_machines_that_share_only_postgresql_are_one_site(postgresql, site, peop
     assert (tally.errors, count_lost(site, tally.saved)) == ([], 0)
 
     with Client(site.port, people["manager"]) as here, Client(other.port, people["manager"]) as there:
-        upload = here.upload(f"{project}/uploads/", "c.json", corpus(tmp_path, 60).read_bytes()).json()
+        # Three to learn from, and enough short ones for more than one job.
+        upload = here.upload(f"{project}/uploads/", "c.json", corpus(tmp_path, 3, short=57).read_bytes()).json()
         assert there.api("POST", f"uploads/{upload['id']}/import/", {})["documents"] == 60
 
         there.api("POST", f"{project}/proposals/")
