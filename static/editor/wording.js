@@ -5,7 +5,9 @@
  * @param {string} noun
  */
 export function pluralize(count, noun) {
-  return `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
+  // toLocaleString would load the browser's locale data, which holds up the first drawing.
+  const digits = String(count).replace(/\B(?=(\d{3})+$)/g, ",");
+  return `${digits} ${noun}${count === 1 ? "" : "s"}`;
 }
 
 /**

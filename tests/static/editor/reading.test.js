@@ -3,6 +3,7 @@ import { test } from "node:test";
 
 import { arrange } from "../../../static/editor/graph/arrangement.js";
 import { Annotation } from "../../../static/editor/state/annotation.js";
+import { pluralize } from "../../../static/editor/wording.js";
 import { ModelSite } from "./model-site.js";
 
 test("a word takes along the marks that open before it, and none that close", () => {
@@ -32,4 +33,11 @@ test("a run that comes apart pushes the rows below it down, and its neighbour's 
   assert.deepEqual(nodes.map(({ left, right }) => [left, right]), [[-110, -7], [-110, -7], [7, 110], [-110, 110]]);
   const courses = edges.map(({ edge, from, points }) => [edge, from[1], points[0][1], points.at(-1)[1]]);
   assert.deepEqual(courses, [[[1, 3], 60, 60, 80], [[2, 3], 20, 60, 80], [[0, 1], 20, 20, 40]]);
+});
+
+test("counts are written as in English", () => {
+  assert.equal(pluralize(1, "segment"), "1 segment");
+  for (const count of [0, 2, 999, 1000, 25000, 1234567]) {
+    assert.equal(pluralize(count, "segment"), `${count.toLocaleString("en")} segments`);
+  }
 });
