@@ -35,7 +35,7 @@ def browser(pytestconfig):
                 channel="moz-firefox", executable_path=program, firefox_user_prefs=FIREFOX
             )
         else:
-            browser = chromium.launch(playwright)
+            browser = chromium.launch(playwright, chromium.FOR_TESTS)
         yield browser
         browser.close()
 

@@ -7,7 +7,7 @@ import sys
 
 from benchmarks import chromium
 
-if __name__ == "__main__" and not chromium.on_path():
+if __name__ == "__main__" and not chromium.on_path(chromium.FOR_TESTS):
     if shutil.which("apt-get") and os.geteuid() == 0:
         subprocess.run(["apt-get", "update", "-qq"], check=True)
         install = ["apt-get", "install", "-qq", "--no-install-recommends", "chromium", "fonts-dejavu-core"]
