@@ -21,6 +21,8 @@ addEventListener("click", (click) => {
   last = Object.defineProperty(click, "detail", {value: again ? last.detail + 1 : 1});
 }, true);
 """
+# A test can click the same spot on two pages within half a second, which the site takes for a double-click.
+FORGET_LAST_CLICK = 'if (location.protocol.startsWith("http")) sessionStorage.removeItem("tdag.last-click");'
 
 
 # Playwright's event loop must be gone before other packages' tests run their own.
@@ -44,7 +46,8 @@ def browser(pytestconfig):
 def new_page(browser, live_server):
     """Opens pages that share no cookies. A script error or a breach of the content policy fails the test.
 
-    A test that adds routes to a page opens it with `intercepting=True`.
+    A test that adds routes to a page opens it with `intercepting=True`, and one whose double-click may span two
+    pages with `double_clicking=True`.
     """
     contexts, faults = [], []
 
@@ -53,13 +56,15 @@ def new_page(browser, live_server):
         if message.type == "error" and not message.text.startswith("Failed to load resource"):
             faults.append(message.text)
 
-    def open_page(*, intercepting=False, **options):
+    def open_page(*, intercepting=False, double_clicking=False, **options):
         is_firefox = browser.browser_type.name == "firefox"
         if is_firefox:  # It cannot emulate these.
             options = {name: value for name, value in options.items() if name not in ("reduced_motion", "color_scheme")}
         context = browser.new_context(base_url=live_server.url, viewport={"width": 1280, "height": 720}, **options)
         if is_firefox:
             context.add_init_script(COUNT_CLICKS)
+        if not double_clicking:
+            context.add_init_script(FORGET_LAST_CLICK)
         context.on("weberror", lambda error: faults.append(error.error.stack))
         context.on("console", note)
         if intercepting:

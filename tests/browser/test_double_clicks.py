@@ -17,7 +17,7 @@ def press_twice(page, button):
 def test_a_double_click_takes_back_one_persons_work(cast, visit):
     for user in (cast.ann, cast.bob):
         annotate(cast.document, user, status="draft")
-    page = visit(cast.manager, reverse("document", args=[cast.document.pk]))
+    page = visit(cast.manager, reverse("document", args=[cast.document.pk]), double_clicking=True)
     take_back = page.get_by_role("button", name="Take back")
 
     press_twice(page, take_back)
@@ -30,7 +30,7 @@ def test_a_double_click_takes_back_one_persons_work(cast, visit):
 def test_a_quick_double_click_revokes_one_token_and_a_later_click_the_next(cast, visit):
     for name in ("one", "two"):
         tokens.create(user=cast.ann, name=name)
-    page = visit(cast.ann, reverse("account"))
+    page = visit(cast.ann, reverse("account"), double_clicking=True)
     revoke = page.get_by_role("button", name="Revoke")
 
     revoke.last.dblclick()
