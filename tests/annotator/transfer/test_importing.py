@@ -5,6 +5,7 @@ from datetime import timedelta
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.core.management import CommandError, call_command
+from django.db import connection
 from django.urls import reverse
 
 from annotator.core.errors import ConflictError
@@ -151,7 +152,8 @@ def test_an_import_that_another_overtook_adds_nothing(cast):
 
 
 def test_queries_do_not_grow_with_the_documents(cast, django_assert_max_num_queries):
-    with django_assert_max_num_queries(20):
+    row_locks = int(connection.features.has_select_for_update)  # PostgreSQL locks the documents in one more query.
+    with django_assert_max_num_queries(15 + row_locks):
         imported(cast.project, *(Value(str(number), FALL.text, {}, CASE.labellings) for number in range(300)))
 
 
