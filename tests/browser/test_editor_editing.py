@@ -4,7 +4,7 @@ import pytest
 from django.urls import reverse
 from playwright.sync_api import expect
 
-from annotator.models import Annotation
+from annotator.models import Annotation, Kind
 from annotator.workflow import adjudication
 from tests.cast import annotate
 from tests.drafts import CHAIN, SENTENCES, STARTS, begin, believe
@@ -155,6 +155,20 @@ def test_an_adjudication_opens_on_the_differences(cast, edit, assert_accessible)
     expect(editor.page.locator("#submit-dialog")).to_contain_text("1 difference")
     editor.press("Escape 1")
     assert editor.segments() == SENTENCES
+
+
+def test_submitting_gold_offers_the_next_adjudication_and_does_not_claim_it(cast, edit):
+    first, second = (begin(cast, status=Annotation.Status.SUBMITTED).document for _ in range(2))
+    annotate(first, cast.bob, STARTS, CHAIN)
+    annotate(second, cast.bob, STARTS[:4], CHAIN[:3])
+    page = edit(adjudication.start(document=first, user=cast.adjudicator), cast.adjudicator).page
+    page.click("#submit")
+    offer = page.get_by_role("button", name="Adjudicate next")
+    expect(offer).to_be_visible()
+    assert not second.annotations.filter(kind=Kind.GOLD).exists()
+    offer.press("Enter")
+    expect(page.locator("#review-card[aria-busy=false]")).to_contain_text("1 left")
+    assert second.annotations.get(kind=Kind.GOLD).annotator == cast.adjudicator
 
 
 @pytest.mark.parametrize(
