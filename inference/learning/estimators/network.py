@@ -53,6 +53,9 @@ def train_network(table: np.ndarray, labels: np.ndarray, penalty: float) -> Netw
 
 
 def _layer(inputs: np.ndarray, weights: np.ndarray) -> np.ndarray:
+    if not inputs.size:
+        # Summing over an empty axis, einsum still reads one value from memory, which may be NaN.
+        return np.tile(weights[-1], (len(inputs), 1))
     # Not `@`: BLAS would start threads, which fight the other processes of a server or a batch for the cores.
     return np.einsum("ri,io->ro", inputs, weights[:-1]) + weights[-1]
 
